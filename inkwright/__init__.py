@@ -1,0 +1,1 @@
+"""Inkwright: classical Chinese poems and story continuations from small recurrent networks."""

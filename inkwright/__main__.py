@@ -1,0 +1,16 @@
+"""The `inkwright` command."""
+
+import os
+
+
+def main() -> None:
+    # Requests and training shards have a thread each, and BLAS's own would only fight them.
+    # This has to be said before NumPy is imported.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    from inkwright.bot.cli.main import run_command_line
+
+    run_command_line()
+
+
+if __name__ == "__main__":
+    main()
