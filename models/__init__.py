@@ -1,0 +1,1 @@
+"""How to predict: the networks, their tokenizers, the sampler and the shipped weights."""

@@ -1,0 +1,1 @@
+"""The character-level poem network, in NumPy alone."""

@@ -1,0 +1,81 @@
+"""The poem networks that can be trained, and how."""
+
+from pydantic import BaseModel
+
+from inkwright.models.fitting import Schedule
+from inkwright.models.verse.cells import CellName
+from inkwright.models.verse.network import Architecture
+from inkwright.models.verse.optimizers import OptimizerName
+
+
+class Recipe(BaseModel, frozen=True, extra="forbid"):
+    schedule: Schedule
+    optimizer: OptimizerName = "adam"
+    shards: int = 2  # Parts of a batch, each worked on by its own thread.
+    shard_tokens: int  # A shard always has at least one poem.
+    shortlist: int = 0  # Classes that a sampled softmax adds to the targets; 0 scores them all.
+    clip: float = 1.0  # The greatest norm of the mean gradient; 0 for no limit.
+    table_rate: float = 1.0  # How much faster look-up tables learn: each row is seldom used.
+    weight_decay: float = 0
+    dropout: float = 0
+    free_share: float = 0.04  # Poems shown without their form, which teaches form `free`.
+
+
+class Preset(BaseModel, frozen=True, extra="forbid"):
+    architecture: Architecture
+    characters: int
+    least_count: int = 2  # Rarer characters stay unknown, so that the unknown mark is learned.
+    recipe: Recipe
+
+
+def _small(cell: CellName) -> Preset:
+    return Preset(
+        architecture=Architecture(cell=cell, layers=(128, 128), embedding=64),
+        characters=6000,
+        recipe=Recipe(
+            schedule=Schedule(learning_rate=0.004, passes=30),
+            shard_tokens=400,
+            shortlist=500,
+            table_rate=4,
+            dropout=0.1,
+        ),
+    )
+
+
+PRESETS = {
+    "default": Preset(
+        architecture=Architecture(cell="lstm", layers=(512,), embedding=256),
+        characters=8000,
+        recipe=Recipe(
+            schedule=Schedule(learning_rate=0.003, passes=12, decay=0.85),
+            shard_tokens=2200,
+            shortlist=500,
+            table_rate=3,
+            weight_decay=0.08,
+            dropout=0.05,
+        ),
+    ),
+    "classic": Preset(
+        architecture=Architecture(cell="tanh", layers=(100,), biases=False),
+        characters=6000,
+        least_count=1,
+        recipe=Recipe(
+            schedule=Schedule(learning_rate=0.002, passes=100, decay=0, report_every=100),
+            optimizer="sgd",
+            shards=1,
+            shard_tokens=1,
+            clip=0,
+        ),
+    ),
+    "small-rnn": _small("tanh"),
+    "small-gru": _small("gru"),
+    "small-lstm": _small("lstm"),
+}
+
+FINE_TUNING = Recipe(
+    schedule=Schedule(learning_rate=0.001, passes=3),
+    shard_tokens=700,
+    shortlist=1000,
+    table_rate=2,
+    dropout=0.1,
+)
