@@ -1,0 +1,1 @@
+"""The continuation networks: defined and trained in Keras, served through LiteRT."""

@@ -1,0 +1,57 @@
+"""The two kinds of continuation network, described without importing Keras."""
+
+from typing import Annotated, Literal
+
+from pydantic import BaseModel, Field
+
+from inkwright.models.prose.tokenizers import Subwords, Words
+
+CellName = Literal["simple", "gru", "lstm"]
+
+
+class _Recurrent(BaseModel, frozen=True, extra="forbid"):
+    cell: CellName = "lstm"
+    layers: tuple[int, ...]
+    embedding: int
+    dropout: float = 0
+
+
+class Stateful(_Recurrent, frozen=True):
+    """Reads a subword at a time and carries its state on. Input and output share an embedding."""
+
+    kind: Literal["stateful"] = "stateful"
+
+    @property
+    def window(self) -> int:
+        return 1
+
+    @property
+    def states_per_layer(self) -> int:
+        return 2 if self.cell == "lstm" else 1
+
+    @property
+    def state_size(self) -> int:
+        return sum(self.layers) * self.states_per_layer
+
+    @property
+    def tokenizer(self) -> type[Subwords]:
+        return Subwords
+
+
+class Windowed(_Recurrent, frozen=True):
+    """Reads the last few words afresh for each prediction, through a convolution and pooling."""
+
+    kind: Literal["windowed"] = "windowed"
+    window: int
+    filters: int
+
+    @property
+    def state_size(self) -> int:
+        return 1  # It carries nothing on, but an export cannot have an empty input.
+
+    @property
+    def tokenizer(self) -> type[Words]:
+        return Words
+
+
+Architecture = Annotated[Stateful | Windowed, Field(discriminator="kind")]

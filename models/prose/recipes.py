@@ -1,0 +1,47 @@
+"""The continuation networks that can be trained, and how."""
+
+from pydantic import BaseModel
+
+from inkwright.models.fitting import Schedule
+from inkwright.models.prose.architectures import Architecture, CellName, Stateful, Windowed
+
+
+class Recipe(BaseModel, frozen=True, extra="forbid"):
+    schedule: Schedule
+    batch: int  # Windows a step.
+    unroll: int = 32  # Tokens in a stateful network's training window.
+    shortlist: int = 0  # Classes that a sampled softmax adds to the targets; 0 scores them all.
+
+
+class Preset(BaseModel, frozen=True, extra="forbid"):
+    architecture: Architecture
+    tokens: int
+    recipe: Recipe
+
+
+def _small(cell: CellName) -> Preset:
+    return Preset(
+        architecture=Stateful(cell=cell, layers=(128, 128), embedding=64, dropout=0.1),
+        tokens=1024,
+        recipe=Recipe(schedule=Schedule(learning_rate=0.005, passes=30), batch=16),
+    )
+
+
+PRESETS = {
+    "default": Preset(
+        architecture=Stateful(layers=(512,), embedding=256),
+        tokens=4096,
+        recipe=Recipe(schedule=Schedule(learning_rate=0.004, passes=12), batch=64, shortlist=400),
+    ),
+    "classic": Preset(
+        architecture=Windowed(window=20, embedding=32, filters=32, layers=(256,), dropout=0.2),
+        tokens=10_000,
+        recipe=Recipe(schedule=Schedule(learning_rate=0.001, passes=30, decay=0), batch=128),
+    ),
+    "small-rnn": _small("simple"),
+    "small-gru": _small("gru"),
+    "small-lstm": _small("lstm"),
+}
+
+FINE_TUNING = Recipe(schedule=Schedule(learning_rate=0.001, passes=3), batch=32)
+NEW_LANGUAGE = Recipe(schedule=Schedule(learning_rate=0.004, passes=8), batch=16, shortlist=400)

@@ -1,0 +1,125 @@
+"""Prose to token ids and back: subwords by default, and whole words for the classic network."""
+
+import io
+import json
+import re
+from collections import Counter
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Protocol
+
+import sentencepiece
+
+UNKNOWN = 0
+
+_STRAIGHT = str.maketrans({"‘": "'", "’": "'", "“": '"', "”": '"', "\xa0": " ", "▁": "_"})
+_WORD = re.compile(r"[\u3400-\u9fff]|[^\W\u3400-\u9fff]+(?:['-][^\W\u3400-\u9fff]+)*|\n|\S")
+_SUBWORD_SAMPLE = 6_000_000  # Characters; more only slows the search for pieces.
+
+
+def straighten(text: str) -> str:
+    """Both tokenizers read straight quotes alone, as the shipped model's books have."""
+    return text.translate(_STRAIGHT)
+
+
+class Tokenizer(Protocol):
+    file: str
+    pieces: list[str]  # Each token's text. It is empty for those that are never written.
+
+    def encode(self, text: str) -> list[int]: ...
+
+    def addition(self, text: str, token: int) -> str:
+        """What `token` adds to the end of `text`."""
+
+    def spelling_bits(self, text: str) -> float:
+        """The cost of what `encode` loses from `text`, so that scores stay comparable."""
+
+    def save(self, folder: Path) -> None: ...
+
+
+class Subwords:
+    """Lossless: a character without a piece of its own is spelled in bytes."""
+
+    file = "subwords.model"
+
+    def __init__(self, data: bytes) -> None:
+        self._data = data
+        self._processor = processor = sentencepiece.SentencePieceProcessor(model_proto=data)
+        self.pieces = [
+            "" if token == UNKNOWN or processor.is_byte(token) else piece.replace("▁", " ")
+            for token, piece in enumerate(processor.id_to_piece(list(range(len(processor)))))
+        ]
+
+    @classmethod
+    def learn(cls, paragraphs: Sequence[str], size: int) -> "Subwords":
+        stride = sum(map(len, paragraphs)) // _SUBWORD_SAMPLE + 1
+        sample = [straighten(paragraph) for paragraph in paragraphs[::stride]]
+        model = io.BytesIO()
+        sentencepiece.SentencePieceTrainer.train(
+            sentence_iterator=iter(sample),
+            model_writer=model,
+            model_type="bpe",
+            # Room for the bytes and for every character, however many the script has.
+            vocab_size=max(size, len(set("".join(sample))) + 512),
+            hard_vocab_limit=False,
+            byte_fallback=True,
+            character_coverage=0.9999,
+            user_defined_symbols=["\n"],
+            bos_id=-1,
+            eos_id=-1,
+            normalization_rule_name="identity",
+            remove_extra_whitespaces=False,
+            add_dummy_prefix=False,
+            max_sentence_length=1 << 16,
+            minloglevel=2,
+        )
+        return cls(model.getvalue())
+
+    def encode(self, text: str) -> list[int]:
+        tokens: list[int] = self._processor.encode(straighten(text))
+        return tokens
+
+    def addition(self, text: str, token: int) -> str:
+        return self.pieces[token]
+
+    def spelling_bits(self, text: str) -> float:
+        return 0
+
+    def save(self, folder: Path) -> None:
+        (folder / self.file).write_bytes(self._data)
+
+
+class Words:
+    """The most frequent words and punctuation marks. Spacing is put back by rule."""
+
+    file = "words.json"
+
+    def __init__(self, data: bytes) -> None:
+        self._data = data
+        self.pieces: list[str] = json.loads(data)
+        self._ids = {word: token for token, word in enumerate(self.pieces)}
+
+    @classmethod
+    def learn(cls, paragraphs: Sequence[str], size: int) -> "Words":
+        counts = Counter(word for text in paragraphs for word in _WORD.findall(straighten(text)))
+        words = ["", "\n", *(word for word, _ in counts.most_common() if word != "\n")]
+        return cls(json.dumps(words[:size]).encode())
+
+    def encode(self, text: str) -> list[int]:
+        return [self._ids.get(word, UNKNOWN) for word in _WORD.findall(straighten(text))]
+
+    def addition(self, text: str, token: int) -> str:
+        word, last = self.pieces[token], text[-1:]
+        in_quotation = text.rpartition("\n")[2].count('"') % 2 == 1
+        closes = word in "\n.,;:!?)—'" or (word == '"' and in_quotation)
+        opened = last in "\n (—" or (last == '"' and in_quotation)
+        is_chinese = max(word, last) >= "\u3000"
+        return word if closes or opened or is_chinese else f" {word}"
+
+    def spelling_bits(self, text: str) -> float:
+        """An unknown word is spelled out at eight bits a byte, with one byte to end it."""
+        unknown = (word for word in _WORD.findall(straighten(text)) if word not in self._ids)
+        return sum(8 * (len(word.encode()) + 1) for word in unknown)
+
+    def save(self, folder: Path) -> None:
+        (folder / self.file).write_bytes(self._data)

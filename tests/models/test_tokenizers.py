@@ -1,0 +1,56 @@
+import pytest
+from corpora import robot_paragraphs
+from hypothesis import given
+from hypothesis import strategies as st
+from sentencepiece import SentencePieceProcessor
+
+from inkwright.models.prose.tokenizers import UNKNOWN, Subwords, Words, straighten
+
+STORY = '"Well," said Alice (who wasn\'t afraid), "is it half-past six?"\nIt was.'
+
+
+@pytest.fixture(scope="module")
+def subwords(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("subwords")
+    tokenizer = Subwords.learn(robot_paragraphs(), 400)
+    tokenizer.save(folder)
+    return tokenizer, SentencePieceProcessor(str(folder / tokenizer.file))
+
+
+def written(tokenizer, tokens):
+    text = ""
+    for token in tokens:
+        text += tokenizer.addition(text, token)
+    return text
+
+
+@given(st.text())
+def test_subwords_lose_nothing(subwords, text):
+    tokenizer, processor = subwords
+    assert processor.decode(tokenizer.encode(text)) == straighten(text)
+
+
+@given(st.text("the robot\n."))
+def test_subwords_write_what_they_read(subwords, text):
+    assert written(subwords[0], subwords[0].encode(text)) == text
+
+
+def test_a_lone_byte_has_no_text_to_write(subwords):
+    tokenizer, _ = subwords
+    assert [tokenizer.pieces[token] for token in tokenizer.encode("🙂")] == [""] * 4
+
+
+def test_words_put_the_spacing_back():
+    tokenizer = Words.learn([STORY], 100)
+    assert written(tokenizer, tokenizer.encode(STORY)) == STORY
+
+
+@given(st.text())
+def test_words_read_any_text(text):
+    assert all(0 <= token < 10 for token in Words.learn([STORY], 10).encode(text))
+
+
+def test_an_unknown_word_is_charged_for_its_spelling():
+    tokenizer = Words.learn([STORY], 100)
+    assert tokenizer.encode("said Bob")[1] == UNKNOWN
+    assert tokenizer.spelling_bits("said Bob") == 8 * len("Bob ")
