@@ -1,0 +1,1 @@
+"""What to write: the engine protocol, the built-in engines, corpora and training jobs."""

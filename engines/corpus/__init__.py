@@ -1,0 +1,1 @@
+"""Turning the files that people bring into poems or paragraphs."""

@@ -1,0 +1,107 @@
+"""From files on disk, packed or not and in any usual encoding, to text."""
+
+import gzip
+import io
+import re
+import zipfile
+import zlib
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path, PurePosixPath
+from typing import IO
+
+import charset_normalizer
+
+from inkwright.models.errors import InkwrightError
+
+MIB = 1 << 20
+MAX_UNPACKED_BYTES = 200 * MIB
+MAX_NESTING = 2
+MAX_FILES = 10_000
+
+_ENCODINGS = ["utf_8", "utf_16", "gb18030", "big5", "cp1252"]
+_CONTROL = re.compile("[\x00-\x08\x0e-\x19]")
+_OFFICE_PARTS = {"[Content_Types].xml", "mimetype"}
+_NOT_CONTENT = re.compile(r"(^|/)(\.\w|__MACOSX/|(readme|licen[cs]e)(\.\w+)?$)", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Source:
+    name: str
+    text: str  # With "\n" line ends.
+
+
+def read_sources(paths: Sequence[Path], max_bytes: int = MAX_UNPACKED_BYTES) -> list[Source]:
+    unpacker = _Unpacker(max_bytes)
+    sources: list[Source] = []
+    for path in paths:
+        try:
+            with path.open("rb") as file:
+                sources += unpacker.unpack(path.name, file, depth=0)
+        except (OSError, EOFError, zlib.error, zipfile.BadZipFile, RuntimeError) as error:
+            cause = getattr(error, "strerror", None) or "the archive is damaged or has a password"
+            raise InkwrightError(f"Cannot read {path.name}: {cause}.") from error
+    if not any(source.text.strip() for source in sources):
+        raise InkwrightError(f"{', '.join(path.name for path in paths)} is empty.")
+    return sources
+
+
+class _Unpacker:
+    def __init__(self, max_bytes: int) -> None:
+        self._max_bytes = max_bytes
+        self._bytes = 0
+
+    def unpack(self, name: str, file: IO[bytes] | gzip.GzipFile, depth: int) -> Iterator[Source]:
+        size = self._measure(name, file)
+        data = file.read()
+        is_gzip, is_zip = data.startswith(b"\x1f\x8b"), data.startswith(b"PK\x03\x04")
+        if not (is_gzip or is_zip):
+            self._bytes += size
+            if (text := _decode(data)) is not None:
+                yield Source(name, text)
+            elif depth == 0:  # Inside an archive, a cover picture is no reason to refuse.
+                raise InkwrightError(f"{name} is not text: save it as plain text, CSV or JSON.")
+        elif depth == MAX_NESTING:
+            raise InkwrightError(f"{name} is packed more than {MAX_NESTING} archives deep.")
+        elif is_gzip:
+            with gzip.GzipFile(fileobj=io.BytesIO(data)) as inner:
+                yield from self.unpack(name.removesuffix(".gz"), inner, depth + 1)
+        else:
+            yield from self._unzip(name, data, depth)
+
+    def _unzip(self, name: str, data: bytes, depth: int) -> Iterator[Source]:
+        with zipfile.ZipFile(io.BytesIO(data)) as archive:
+            if _OFFICE_PARTS.intersection(archive.namelist()):
+                raise InkwrightError(f"{name} is not text: save it as plain text, CSV or JSON.")
+            members = [
+                member
+                for member in archive.infolist()
+                if not member.is_dir() and not _NOT_CONTENT.search(member.filename)
+            ]
+            if len(members) > MAX_FILES:
+                raise InkwrightError(f"{name} holds more than {MAX_FILES:,} files.")
+            self._check_size(name, sum(member.file_size for member in members))
+            for member in members:
+                with archive.open(member) as inner:
+                    yield from self.unpack(PurePosixPath(member.filename).name, inner, depth + 1)
+
+    def _measure(self, name: str, file: IO[bytes] | gzip.GzipFile) -> int:
+        """Count the bytes without keeping them, so that a bomb is refused without the memory."""
+        size = 0
+        while chunk := file.read(MIB):
+            size += len(chunk)
+            self._check_size(name, size)
+        file.seek(0)
+        return size
+
+    def _check_size(self, name: str, size: int) -> None:
+        if self._bytes + size > self._max_bytes:
+            limit = self._max_bytes / MIB
+            raise InkwrightError(f"{name} takes the corpus past {limit:g} MiB, unpacked.")
+
+
+def _decode(data: bytes) -> str | None:
+    match = charset_normalizer.from_bytes(data, cp_isolation=_ENCODINGS).best()
+    if match is None or _CONTROL.search(text := str(match)):
+        return None
+    return "\n".join(text.replace("\ufeff", "").splitlines()) + "\n"

@@ -1,0 +1,110 @@
+"""Finding the story in a corpus: its paragraphs, without licences, headings or credits."""
+
+import re
+import textwrap
+from collections.abc import Iterator, Sequence
+from itertools import dropwhile, pairwise
+
+from inkwright.engines.corpus.documents import Corpus
+from inkwright.engines.corpus.files import Source
+from inkwright.engines.corpus.records import find_texts
+from inkwright.models.errors import InkwrightError
+from inkwright.models.prose.tokenizers import straighten
+
+LONGEST_PARAGRAPH = 5_000  # A longer one is divided between sentences.
+
+_GUTENBERG_START = re.compile(r"^\*{3} ?START OF TH\w+ PROJECT GUTENBERG[^*]{0,400}\*+", re.M)
+_GUTENBERG_END = re.compile(
+    r"^(\*{3} ?END OF TH\w+|End of( the| this)?) Project Gutenberg", re.M | re.I
+)
+_CREDIT = re.compile(
+    r"project gutenberg|https?://|www\.|\be-?(text|book)\b|proofreading team|transcriber'?s? note"
+    r"|^(produced|illustrated|printed) by",
+    re.IGNORECASE,
+)
+_EDITORS_TAG = re.compile(r"\[(?:Illustration|Footnote|Sidenote|Pg )[^\[\]]{0,1000}\]|\[\d+\]")
+_ITALICS = re.compile(r"(?<![^\W_])_+|_+(?![^\W_])")
+_HEADING = re.compile(
+    r"(CHAPTER|Chapter|PART|BOOK) [IVXLC\d]+\b.{0,80}|#+ .*|第.{1,6}[章回卷]\b.{0,40}"
+)
+_SENTENCE_MARK = re.compile(r"[.!?…。！？।؟]")
+_CLOSED = re.compile(r"""[.!?…:。！？：।؟]["'”’」』)*]*$""")
+_PARAGRAPH_PIECE = re.compile(
+    rf".{{1,{LONGEST_PARAGRAPH}}}(?:$|(?<=[.!?。！？]))|.{{{LONGEST_PARAGRAPH}}}"
+)
+_WIDE = "\u2e80"  # From here on, scripts put no space between words.
+_SHORTEST_REPEAT = 60  # A shorter paragraph ("Yes," said Alice.) may well come twice.
+
+
+def read_paragraphs(sources: Sequence[Source], field: str | None = None) -> Corpus:
+    corpus = Corpus("paragraphs")
+    seen: set[str] = set()
+    for source in sources:
+        texts = find_texts(source, _holds_prose, field)
+        for text in [source.text] if texts is None else texts:
+            for paragraph in _story(text):
+                if _CREDIT.search(paragraph):
+                    corpus.skipped["credits or links"] += 1
+                elif _is_heading(paragraph):
+                    corpus.skipped["headings"] += 1
+                elif len(paragraph) >= _SHORTEST_REPEAT and paragraph in seen:
+                    corpus.skipped["repeated"] += 1
+                else:
+                    seen.add(paragraph)
+                    corpus.documents += filter(
+                        None, map(str.strip, _PARAGRAPH_PIECE.findall(paragraph))
+                    )
+    if not corpus.documents:
+        raise InkwrightError("There is no prose here: the continue engine learns from sentences.")
+    return corpus
+
+
+def _holds_prose(text: str) -> bool:
+    return len(text.encode()) >= 30 and bool(_SENTENCE_MARK.search(text)) and "://" not in text[:9]
+
+
+def _is_heading(paragraph: str) -> bool:
+    if _HEADING.fullmatch(paragraph) or not any(map(str.isalpha, paragraph)):
+        return True
+    is_short = len(paragraph.encode()) < 80
+    has_punctuation = _SENTENCE_MARK.search(paragraph) or paragraph[-1] in ",;:—\"'，：；"
+    return is_short and (not has_punctuation or (paragraph.isupper() and paragraph[0].isalpha()))
+
+
+def _story(text: str) -> Iterator[str]:
+    if start := _GUTENBERG_START.search(text):
+        text = text[start.end() :]
+    if end := _GUTENBERG_END.search(text):
+        text = text[: end.start()]
+    text = _ITALICS.sub("", _EDITORS_TAG.sub("", straighten(text))).replace("--", "—")
+    paragraphs = filter(
+        None, (" ".join(block.split()) for block in _unwrapped(textwrap.dedent(text).split("\n")))
+    )
+    # A Gutenberg book opens with its title page, dedication and contents.
+    return dropwhile(_is_front_matter, paragraphs) if start else paragraphs
+
+
+def _is_front_matter(paragraph: str) -> bool:
+    words = paragraph.split()
+    is_mostly_capitals = 2 * sum(word.lstrip('"')[:1].isupper() for word in words) > len(words)
+    return len(paragraph.encode()) < 80 or is_mostly_capitals or bool(_CREDIT.search(paragraph))
+
+
+def _unwrapped(lines: list[str]) -> Iterator[str]:
+    """Paragraphs, whether they stand one to a line or were wrapped at a fixed width."""
+    lines = [line.rstrip() for line in lines]
+    continued = [line for line, following in pairwise(lines) if line and following[:1].strip()]
+    broken = sorted(len(line) for line in continued if not _CLOSED.search(line))
+    width = broken[len(broken) * 9 // 10] if broken else 0
+    # Wrapped lines mostly break in mid-sentence, and near one width.
+    if 2 * sum(0.75 * width <= length <= 200 for length in broken) <= len(continued):
+        yield from lines
+        return
+    has_gaps = lines.count("") > len(lines) / 50
+    paragraph: list[str] = []
+    for line, following in pairwise([*lines, ""]):
+        paragraph.append(line.strip() + ("" if line[-1:] >= _WIDE else " "))
+        is_last = len(line) < 0.75 * width or following[:1].isspace()
+        if not following or (not has_gaps and is_last):
+            yield "".join(paragraph)
+            paragraph = []

@@ -1,0 +1,131 @@
+import gzip
+import json
+
+import pytest
+from corpora import TOWER, frontier_poems, robot_paragraphs, titled
+from hypothesis import given
+from hypothesis import strategies as st
+
+from inkwright.engines.corpus.files import Source, read_sources
+from inkwright.engines.poem.corpus import read_poems
+from inkwright.engines.poem.script import script_of, to_model_script, to_script
+from inkwright.models.errors import InkwrightError
+
+
+def lines(poem):
+    return poem.replace("。", "，").split("，")[:-1]
+
+
+def each(template, separator="\n"):
+    return lambda poems: separator.join(map(template, poems))
+
+
+def ascii_marks(poem):
+    return poem.replace("，", ", ").replace("。", ". ")
+
+
+LAYOUTS = {
+    "titled.txt": titled,
+    "bare.txt": each(str),
+    "double-spaced.txt": each(str, "\n\n"),
+    "colons.txt": each(lambda p: f"卷一:出塞，寄人:{p}"),
+    "wide-colon.txt": each(lambda p: f"出塞：{p}"),
+    "numbered.txt": each(lambda p: f"12. 《出塞》{p}"),
+    "ascii.txt": each(lambda p: f"出塞:{ascii_marks(p)}"),
+    "blocks.txt": each(lambda p: f"《出塞》\n唐·王昌龄\n{p[:12]}\n{p[12:]}", "\n\n"),
+    "no-gaps.txt": each(lambda p: f"出塞\n王昌龄\n{p[:12]}\n{p[12:]}"),
+    "unpunctuated.txt": each(lambda p: "\n".join(["出塞", "王昌龄", *lines(p)]), "\n\n"),
+    "spaces.txt": each(lambda p: " ".join(lines(p))),
+    "notes.txt": each(lambda p: f"[{p[0]}]{p[1:5]}（一作寒）{p[5:]}"),
+    "tabs.txt": each(lambda p: f"出塞\t王昌龄\t{p}"),
+    "headless.csv": each(lambda p: f'出塞,"{ascii_marks(p)}"'),
+    "one-column.csv": lambda ps: "内容\n" + "\n".join(ps),
+    "cells.csv": each(lambda p: f'"出塞，寄人","{p[:12]}\n{p[12:]}",王昌龄'),
+    "excel.csv": lambda ps: "诗选;;\n;;\nA;B;C\n" + each(lambda p: f"出塞;{p};唐")(ps),
+    "strings.json": json.dumps,
+    "lists.json": lambda ps: json.dumps([lines(p) for p in ps]),
+    "wrapped.json": lambda ps: json.dumps({"name": "诗选", "poems": ps}),
+    "by-title.json": lambda ps: json.dumps({f"其{n}": p for n, p in enumerate(ps)}),
+    "records.jsonl": each(
+        lambda p: json.dumps({"tags": ["唐诗三百首", "边塞诗"], "body": [p[:12], p[12:]], "n": 1})
+    ),
+}
+
+
+def poems_in(text, name="corpus.txt", field=None):
+    return read_poems([Source(name, text)], field)
+
+
+@pytest.mark.parametrize("name", LAYOUTS)
+@pytest.mark.parametrize("count", [12, 60])
+def test_every_layout_gives_the_same_poems(name, count):
+    poems = frontier_poems(count)
+    assert poems_in(LAYOUTS[name](poems), name).documents == list(map(to_model_script, poems))
+
+
+@given(
+    name=st.sampled_from(list(LAYOUTS)),
+    encoding=st.sampled_from(["utf-8", "utf-8-sig", "utf-16", "gbk"]),
+    line_end=st.sampled_from(["\n", "\r\n", "\r"]),
+    packed=st.booleans(),
+    seed=st.integers(0, 99),
+)
+def test_how_a_file_was_saved_makes_no_difference(
+    tmp_path_factory, name, encoding, line_end, packed, seed
+):
+    poems = frontier_poems(20, seed)
+    data = LAYOUTS[name](poems).replace("\n", line_end).encode(encoding)
+    path = tmp_path_factory.getbasetemp() / (name + ".gz" * packed)
+    path.write_bytes(gzip.compress(data) if packed else data)
+    assert read_poems(read_sources([path])).documents == list(map(to_model_script, poems))
+
+
+def test_what_is_skipped_is_counted_by_reason():
+    lost = [TOWER.replace("山", mark) for mark in "?□■"]
+    question = "白日依山尽，黄河入海流。欲穷千里目，更上几层楼?"
+    corpus = poems_in(titled([TOWER, to_model_script(TOWER), *lost, question, "春风，" * 900]))
+    assert len(corpus.documents) == 2
+    assert corpus.skipped == {
+        "repeated": 1,
+        "with a lost character": 3,
+        "longer than 2,500 characters": 1,
+    }
+
+
+def test_two_columns_of_verse_need_the_field_option():
+    pairs = zip(frontier_poems(20, 1), frontier_poems(20, 2), strict=True)
+    table = "原作,和作\n" + "\n".join(map(",".join, pairs))
+    with pytest.raises(InkwrightError, match="原作, 和作: choose one with the field option"):
+        poems_in(table, "a.csv")
+    assert poems_in(table, "a.csv", "和作").documents[0] == to_model_script(frontier_poems(1, 2)[0])
+    with pytest.raises(InkwrightError, match="no field 内容"):
+        poems_in(table, "a.csv", "内容")
+
+
+def test_broken_json_is_located():
+    with pytest.raises(InkwrightError, match="line 2"):
+        poems_in('[{"a": 1},\n{oops}]', "a.json")
+
+
+@pytest.mark.parametrize(
+    "prose",
+    [
+        "\n".join(robot_paragraphs()),
+        "子曰：学而时习之，不亦说乎？有朋自远方来，不亦乐乎？人不知而不愠，不亦君子乎？",
+    ],
+    ids=["english", "classical"],
+)
+def test_prose_is_sent_to_the_other_engine(prose):
+    with pytest.raises(InkwrightError, match="continue engine"):
+        poems_in(prose)
+
+
+def test_variants_are_folded_and_distinctions_kept():
+    assert to_model_script("爲誰却黄萬里云雲") == "為誰卻黃萬里云雲"
+    assert to_model_script("远征闻钟声") == "遠征聞鐘聲"
+    assert to_script("白髮發", "simplified") == "白发发"
+    assert [script_of(text) for text in ("春", "东风", "東風")] == [
+        None,
+        "simplified",
+        "traditional",
+    ]

@@ -1,0 +1,74 @@
+import csv
+import io
+import json
+import textwrap
+
+import pytest
+from corpora import robot_paragraphs
+from hypothesis import given
+from hypothesis import strategies as st
+
+from inkwright.engines.corpus.files import Source, read_sources
+from inkwright.engines.prose.corpus import LONGEST_PARAGRAPH, read_paragraphs
+
+STORY = robot_paragraphs(30)
+
+
+def paragraphs_in(text, name="story.txt"):
+    return read_paragraphs([Source(name, text)]).documents
+
+
+@given(width=st.integers(40, 120), indent=st.sampled_from(["", "    "]))
+def test_wrapped_lines_are_rejoined(width, indent):
+    wrapped = [textwrap.fill(paragraph, width, initial_indent=indent) for paragraph in STORY]
+    assert paragraphs_in(("\n" if indent else "\n\n").join(wrapped)) == STORY
+
+
+@pytest.mark.parametrize("separator", ["\n", "\n\n"])
+def test_a_paragraph_a_line_is_left_alone(separator):
+    assert paragraphs_in(separator.join(STORY)) == STORY
+
+
+def test_a_gutenberg_book_gives_the_story_alone(tmp_path):
+    last = "The café in Noël's château was très _naïve_--or so the fiancée said.[1]"
+    blocks = [
+        "The Project Gutenberg eBook of Robots, which anyone may copy. Read the licence below.",
+        "*** START OF THIS PROJECT GUTENBERG EBOOK ROBOTS ***",
+        "Produced by a team of volunteers, who made this text from scans kindly lent by a library.",
+        "ROBOTS",
+        "CHAPTER I. The Launch",
+        *STORY[:10],
+        "[Illustration: THE ROBOT AT WORK, as it was seen by all who came that way on that day.]",
+        "*   *   *",
+        *STORY[10:],
+        last,
+        "*** END OF THIS PROJECT GUTENBERG EBOOK ROBOTS ***",
+        "You may charge a reasonable fee for copies of this work, as the licence explains.",
+    ]
+    path = tmp_path / "robots.txt"
+    path.write_text("\n\n".join(textwrap.fill(b, 70) for b in blocks), "latin-1", newline="\r\n")
+    expected = [*STORY, "The café in Noël's château was très naïve—or so the fiancée said."]
+    assert read_paragraphs(read_sources([path])).documents == expected
+
+
+def test_the_prose_is_found_in_tables_and_records():
+    table = io.StringIO()
+    csv.writer(table).writerows([("id", "title", "body"), *((1, "A Tale", p) for p in STORY)])
+    assert paragraphs_in(table.getvalue(), "a.csv") == STORY
+    records = [{"url": "https://example.org/a/long/path/to/a/tale.html", "text": STORY}]
+    assert paragraphs_in(json.dumps(records), "a.json") == STORY
+
+
+def test_chinese_is_rejoined_without_spaces():
+    paragraphs = [
+        f"{'甲乙丙丁戊己庚辛'[n]}曰：" + "山高月小，水落石出，" * 7 + "善。" for n in range(8)
+    ]
+    wrapped = "\n\n".join("\n".join(textwrap.wrap(paragraph, 31)) for paragraph in paragraphs)
+    assert paragraphs_in(wrapped) == paragraphs
+
+
+def test_one_endless_line_is_divided_between_sentences():
+    text = " ".join(robot_paragraphs(200))
+    pieces = paragraphs_in(text)
+    assert " ".join(pieces) == text
+    assert all(len(piece) <= LONGEST_PARAGRAPH and piece.endswith(".") for piece in pieces)
