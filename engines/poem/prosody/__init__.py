@@ -1,0 +1,1 @@
+"""The rules of regulated verse, written once for the checker and the writer."""
