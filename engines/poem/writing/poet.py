@@ -1,0 +1,70 @@
+"""A loaded poem model, with the tables that writing needs worked out once."""
+
+from collections.abc import Mapping
+from pathlib import Path
+
+import numpy as np
+
+from inkwright.engines.poem.prosody.rhymes import (
+    Reading,
+    level_groups,
+    rhyme_groups,
+    tones,
+    usual_readings,
+)
+from inkwright.engines.poem.script import to_script
+from inkwright.models.arrays import Floats, Ids
+from inkwright.models.fingerprints import Fingerprints
+from inkwright.models.verse.model import VerseModel
+from inkwright.models.verse.themes import Themes
+from inkwright.models.verse.vocabulary import END
+
+_REGULATED_CHARACTERS = 4_000  # Rarer ones are obscure to readers, and ill learned by the model.
+
+
+class Palette:
+    """The tokens that a draft chooses among. Its arrays are indexed by choice, not by token."""
+
+    def __init__(self, model: VerseModel, tokens: Ids, shares: Floats) -> None:
+        self.tokens = tokens
+        self.symbols = "".join(model.vocabulary.symbols[token] for token in tokens.tolist())
+        self.choice_of = {symbol: choice for choice, symbol in enumerate(self.symbols)}
+        self.output_layer = model.network.output_layer(tokens)
+        self.log_shares = np.log(shares[tokens] + 1e-3).astype(np.float32)
+        # 鐘 and 鍾 are both 钟: to a reader of simplified text, using both is a repeat.
+        merged = to_script("\n".join(self.symbols), "simplified")[::2]
+        self.twins = np.unique(list(merged), return_inverse=True)[1].astype(np.int32)
+
+    def spread(self, by_character: Mapping[str, float]) -> Floats:
+        values = np.zeros(len(self.tokens), np.float32)
+        for character, value in by_character.items():
+            if character in self.choice_of:
+                values[self.choice_of[character]] = value
+        return values
+
+
+class Poet:
+    def __init__(self, folder: Path) -> None:
+        self.model = VerseModel.load(folder)
+        self.themes = Themes.load(folder)
+        self.fingerprints = Fingerprints.load(folder)
+
+        symbols = self.model.vocabulary.symbols
+        shares = self.themes.share(list(symbols))
+        self.free_palette = Palette(self.model, np.arange(END, len(symbols)), shares)
+        readings: dict[int, list[Reading]] = {}
+        for token in np.argsort(-shares, kind="stable").tolist():
+            if len(readings) < _REGULATED_CHARACTERS and (usual := usual_readings(symbols[token])):
+                readings[token] = usual
+        self.palette = Palette(self.model, np.array(list(readings), np.intp), shares)
+        self.centre = self.free_palette.output_layer.table.mean(axis=0)
+        self.tones = np.array([tones(usual) for usual in readings.values()], np.uint8)
+        # Sets of level rhyme groups are bit masks, in the order of `level_groups`.
+        bits = {group: 1 << index for index, group in enumerate(level_groups())}
+        masks = [sum(bits[group] for group in rhyme_groups(usual)) for usual in readings.values()]
+        self.rhymes = np.array(masks, np.uint32)
+
+    def rhymable(self, rhymes_needed: int) -> int:
+        """The groups in which the model knows enough characters to finish a poem."""
+        bits = (1 << index for index in range(len(level_groups())))
+        return sum(bit for bit in bits if np.count_nonzero(self.rhymes & bit) > rhymes_needed)

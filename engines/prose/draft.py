@@ -1,0 +1,128 @@
+"""Carrying a text on a token at a time, and taking back any word that breaks a rule."""
+
+import re
+from dataclasses import dataclass, field
+
+from inkwright.engines.prose.storyteller import Storyteller
+from inkwright.engines.prose.words import WordRules, spaced, split_unfinished, words_of
+from inkwright.models.arrays import Floats, Ids, Mask
+from inkwright.models.prose.model import Reading
+from inkwright.models.prose.tokenizers import straighten
+
+_EARLIEST_END, _LATEST_END = 0.85, 1.3  # As shares of the length asked for.
+_GRACE_WORDS = 12  # Beyond that, so that even a short text has room to finish its sentence.
+_MOST_HEALED = 6  # Tokens at the end of the prompt that may be chosen again.
+_HASTE = 0.3  # Added to the logits of full stops, for each word past the length asked for.
+
+_SENTENCE_END = re.compile(
+    r"""(?<!\bMr)(?<!\bMrs)(?<!\bDr)(?<!\bSt)(?<!\b[A-Z])[.!?。！？]["'」』)]*$"""
+)
+# A single quote counts only where it cannot be an apostrophe, as it is in 'tis and boys'.
+_QUOTE = re.compile(r"""(?P<opening>(?<![^\s(—:："'])(?:"(?=[\w'])|'(?=[A-Z])))|"|(?<=[^\w\s])'""")
+
+
+@dataclass
+class _Step:
+    """The draft after some token: all that is needed to go back to it."""
+
+    reading: Reading
+    text: str  # The prompt and everything since.
+    finished_words: str  # As `spaced` gives them.
+    unfinished_word: str
+    allowed: Mask
+    word_count: int  # Finished words, not counting the prompt's.
+    token: int = -1  # The one that led here.
+    vetoed: list[int] = field(default_factory=list)
+
+
+class StoryDraft:
+    def __init__(
+        self, teller: Storyteller, prompt: str, is_word_whole: bool, words: int, rules: WordRules
+    ) -> None:
+        self._teller, self._words, self._rules = teller, words, rules
+        self._prompt = text = straighten(prompt)
+        tokens, allowed = teller.model.tokenizer.encode(text), teller.writable
+        self._typed = words_of(text)
+        if split_unfinished(text)[1]:
+            allowed = allowed & ~teller.joins_word
+            if not is_word_whole and (count := _tokens_to_heal(teller, text, tokens)):
+                tail = "".join(teller.additions[tokens[-count:]])
+                allowed, tokens, text = teller.covering(tail), tokens[:-count], text[: -len(tail)]
+        reading = Reading(teller.model)
+        for token in tokens:
+            reading.read(token)
+        before, unfinished = split_unfinished(text)
+        finished = words_of(before)
+        count = len(finished) - len(self._typed)
+        self._steps = [_Step(reading, text, spaced(finished), unfinished, allowed, count)]
+
+    def options(self) -> tuple[Floats, Mask]:
+        step = self._steps[-1]
+        overrun = max(0, step.word_count - self._words)
+        logits = step.reading.predict() + _HASTE * overrun * self._teller.ends_sentence
+        allowed = step.allowed.copy()
+        allowed[step.vetoed] = False
+        return logits[None], allowed[None]
+
+    def advance(self, choices: Ids) -> bool:
+        step, token = self._steps[-1], int(choices[0])
+        addition = self._teller.model.tokenizer.addition(step.text, token)
+        text = step.text + addition
+        completed, unfinished = split_unfinished(step.unfinished_word + addition)
+        finished, count = step.finished_words, step.word_count
+        for word in words_of(completed):
+            finished, count = f"{finished}{word} ", count + 1
+            is_typed = count < 0 or (count == 0 and self._typed[-1:] == [word])
+            if not is_typed and self._rules.forbid_last(finished):
+                self._take_back_word(token)
+                return False
+        reading = step.reading.bookmark()
+        reading.read(token)
+        writable = self._teller.writable
+        self._steps.append(_Step(reading, text, finished, unfinished, writable, count, token))
+        may_end = count >= _EARLIEST_END * self._words and _SENTENCE_END.search(text[-12:])
+        return bool(may_end) or count >= _LATEST_END * self._words + _GRACE_WORDS
+
+    def result(self) -> str:
+        """The new text alone, to the end of a sentence and with its quotation closed."""
+        long_enough = [step for step in self._steps[1:] if 2 * step.word_count >= self._words]
+        ends = [step.text for step in long_enough if _SENTENCE_END.search(step.text[-12:])]
+        if ends:
+            text = ends[-1]
+        else:
+            text = split_unfinished(self._steps[-1].text)[0].rstrip(" \n,;:—\"'，、") + "…"
+        return text[len(self._prompt) :] + _closing_quotes(text.rpartition("\n")[2])
+
+    def _take_back_word(self, token: int) -> None:
+        """Go back to where the offending word began, and rule out the token that began it."""
+        count = self._steps[-1].word_count
+        while self._is_within_word(count) and self._steps[-1].text[len(self._prompt) :]:
+            token = self._steps.pop().token
+        self._steps[-1].vetoed.append(token)
+
+    def _is_within_word(self, count: int) -> bool:
+        return self._steps[-1].word_count == count and bool(self._steps[-1].unfinished_word)
+
+
+def _tokens_to_heal(teller: Storyteller, prompt: str, tokens: list[int]) -> int:
+    """How many of the prompt's last tokens to choose again, as one token that covers them.
+
+    A word that is cut short is encoded unlike the start of the whole word, which would mislead.
+    """
+    for count in range(min(len(tokens), _MOST_HEALED), 0, -1):
+        tail = "".join(teller.additions[tokens[-count:]])
+        is_typed = teller.writable[tokens[-count:]].all() and prompt.endswith(tail)
+        if is_typed and teller.covering(tail).any():
+            return count
+    return 0
+
+
+def _closing_quotes(paragraph: str) -> str:
+    """What it takes to close the quotations that stand open, the innermost first."""
+    standing_open = ""
+    for quote in _QUOTE.finditer(paragraph):
+        outer = (
+            standing_open.rpartition(quote[0])[0] if quote[0] in standing_open else standing_open
+        )
+        standing_open = outer + (quote["opening"] or "")
+    return standing_open[::-1]

@@ -1,0 +1,31 @@
+"""A loaded continuation model, with what writing needs to know about each token."""
+
+import re
+from pathlib import Path
+
+import numpy as np
+
+from inkwright.engines.prose.words import split_unfinished
+from inkwright.models.arrays import Mask
+from inkwright.models.fingerprints import Fingerprints
+from inkwright.models.prose.model import ProseModel
+
+_SENTENCE_MARK = re.compile("[.!?。！？]")
+
+
+class Storyteller:
+    def __init__(self, folder: Path) -> None:
+        self.model = ProseModel(folder)
+        self.fingerprints = Fingerprints.load(folder)
+        pieces = self.model.tokenizer.pieces
+        self.alphabet = set("".join(pieces).casefold())
+        self.writable = np.array([bool(piece) for piece in pieces])
+        self.ends_sentence = np.array([bool(_SENTENCE_MARK.search(piece)) for piece in pieces])
+        # What each token would add after a letter.
+        additions = [self.model.tokenizer.addition("a", token) for token in range(len(pieces))]
+        self.additions = np.array(additions)
+        self.joins_word = np.array([bool(split_unfinished(text[:1])[1]) for text in additions])
+
+    def covering(self, text: str) -> Mask:
+        """The tokens that add `text`, and perhaps more."""
+        return np.strings.startswith(self.additions, text)

@@ -1,0 +1,1 @@
+"""Training jobs, each run in a process of its own."""

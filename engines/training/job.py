@@ -1,0 +1,91 @@
+"""What a training process is asked to do, and what it says back, a JSON line at a time."""
+
+from pathlib import Path
+from typing import Annotated, Literal
+
+from pydantic import BaseModel, Field, TypeAdapter
+
+from inkwright.models.fitting import Progress
+
+LOSS_CURVE = "loss.png"
+
+
+class TrainingOptions(BaseModel, frozen=True, extra="forbid"):
+    """Shared by `/retrain` and `inkwright train`, which both derive their options from it."""
+
+    minutes: float = Field(
+        default=2, ge=0.01, le=10_000, description="The longest that training may take"
+    )
+    preset: str | None = Field(
+        default=None, max_length=40, description="Train this network from scratch, such as classic"
+    )
+    from_scratch: bool = Field(
+        default=False, description="Start from random weights, not a trained model"
+    )
+    from_current: bool = Field(
+        default=False, description="Build on the active model, not the shipped one"
+    )
+    field: str | None = Field(
+        default=None,
+        max_length=100,
+        description="The column or field with the text, if that is unclear",
+    )
+    dry_run: bool = Field(default=False, description="Only report what the corpus holds")
+
+    @property
+    def is_fine_tuning(self) -> bool:
+        return not self.from_scratch and self.preset is None
+
+
+class Job(BaseModel, frozen=True):
+    engine: str
+    files: list[Path]
+    max_bytes: int
+    options: TrainingOptions
+    version: str
+    current: Path  # The model to beat.
+    draft: Path  # Where to write the new one.
+    checkpoints: Path | None = None
+    resume: bool = False
+
+
+class Found(BaseModel, frozen=True):
+    kind: Literal["found"] = "found"
+    documents: int
+    unit: str
+    characters: int
+    skipped: dict[str, int]
+    sample: str
+
+
+class Note(BaseModel, frozen=True):
+    kind: Literal["note"] = "note"
+    message: str
+
+
+class Stepped(BaseModel, frozen=True):
+    kind: Literal["stepped"] = "stepped"
+    progress: Progress
+
+
+class Trained(BaseModel, frozen=True):
+    kind: Literal["trained"] = "trained"
+    measure: str
+    before: float  # The current model's score on the held-out part.
+    after: float
+    sample_before: str
+    sample_after: str
+    checkpoint: Path | None  # To be removed once the model is safely stored.
+
+    @property
+    def is_better(self) -> bool:
+        return self.after < self.before
+
+
+class Refused(BaseModel, frozen=True):
+    kind: Literal["refused"] = "refused"
+    message: str
+
+
+Event = Found | Note | Stepped | Trained | Refused
+EVENTS: TypeAdapter[Event] = TypeAdapter(Annotated[Event, Field(discriminator="kind")])

@@ -1,0 +1,99 @@
+import re
+from copy import copy
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from inkwright.engines.prose.words import WordRules, fingerprint_runs, spaced, words_of
+from inkwright.models.errors import InkwrightError
+from inkwright.models.fingerprints import Fingerprints
+
+PROMPT = "Once upon a time there was a king."
+
+
+def runs(text, length):
+    words = words_of(text)
+    return [tuple(words[at : at + length]) for at in range(len(words) - length + 1)]
+
+
+@pytest.mark.parametrize("prompt", ["Alice is...", "Alice is…", "Alice  is . . . "])
+def test_an_ellipsis_means_go_on_from_here(write_prose, prompt):
+    for seed in range(5):
+        result = write_prose(prompt, seed)
+        assert result.lead == "Alice is"
+        assert re.match(r"\W", result.text)
+
+
+def test_a_word_cut_in_half_is_finished(write_prose):
+    assert write_prose("She was a very beauti", creativity=0).text.startswith("ful")
+
+
+def test_a_trailing_space_is_not_doubled(write_prose):
+    result = write_prose("She opened the ", creativity=0)
+    assert re.match(r"She opened the \w", result.lead + result.text)
+
+
+@settings(max_examples=30)
+@given(
+    prompt=st.sampled_from(
+        ["Zyx", "THE END", "“Stop,” she said, “or", "We met 🙂", "1887.", "a\nb", "The cat. " * 440]
+    ),
+    words=st.sampled_from([1, 20, 60, 200]),
+    creativity=st.sampled_from([0, 0.8, 2]),
+    seed=st.integers(0, 1000),
+)
+def test_any_prompt_gives_clean_text_of_about_the_length(
+    write_prose, prompt, words, creativity, seed
+):
+    text = write_prose(prompt, seed, words=words, creativity=creativity).text
+    assert re.search("[.!?…][\"')]*$", text)
+    assert words / 2 - 1 <= len(words_of(text)) <= 1.3 * words + 14
+    assert "\ufffd" not in text and "<unk>" not in text
+    assert len(runs(text, 5)) == len(set(runs(text, 5)))
+
+
+def test_an_open_quotation_is_closed(write_prose):
+    for seed in range(5):
+        result = write_prose('She said, "I think that', seed, words=5)
+        assert '"' in result.text
+
+
+def test_the_seed_decides_the_text(write_prose):
+    assert write_prose(PROMPT, 1) == write_prose(PROMPT, 1) != write_prose(PROMPT, 2)
+
+
+def test_going_on_starts_from_all_that_came_before(write_prose):
+    first = write_prose(PROMPT)
+    assert write_prose(**first.follow_ups["Go on"]).lead == PROMPT + first.text
+
+
+def test_blocked_words_are_never_written(write_prose):
+    usual = words_of(write_prose(PROMPT, creativity=0).text)
+    blocked = set(usual[:12]) - set(words_of(PROMPT))
+    written = words_of(write_prose(PROMPT, blocked=list(blocked), creativity=0).text)
+    assert len(written) > 30
+    assert blocked.isdisjoint(written)
+
+
+def test_slurs_are_blocked_by_default_but_not_words_that_hold_them():
+    rules = WordRules(Fingerprints(), [])
+    verdicts = [rules.forbid_last(spaced(["the", w])) for w in ("squaws", "coon", "raccoon")]
+    assert verdicts == [True, True, False]
+
+
+def test_the_training_text_is_not_recited(write_prose):
+    favourite = write_prose(PROMPT, creativity=0).text
+    model = copy(write_prose.model)
+    model.fingerprints = model.fingerprints.including(fingerprint_runs([favourite]))
+    text = write_prose(PROMPT, creativity=0, model=model).text
+    assert set(runs(text, 12)).isdisjoint(runs(favourite, 12))
+
+
+@pytest.mark.parametrize(
+    ("prompt", "advice"),
+    [("从前有座山", "/poem"), ("Жил-был король", "/retrain"), ("...", "Alice")],
+)
+def test_a_prompt_that_the_model_cannot_read_is_refused(write_prose, prompt, advice):
+    with pytest.raises(InkwrightError, match=advice):
+        write_prose(prompt)

@@ -1,0 +1,101 @@
+"""The registry, the executor and the model cache."""
+
+import asyncio
+import json
+import shutil
+import subprocess
+import sys
+import threading
+
+import pytest
+
+from inkwright.engines.executor import BoundedExecutor
+from inkwright.engines.loading import ModelCache, load_model
+from inkwright.engines.poem.engine import PoemEngine
+from inkwright.engines.prose.engine import ContinueEngine
+from inkwright.engines.registry import installed_engines
+from inkwright.models.errors import InkwrightError
+from inkwright.models.sampler import OutOfTime
+
+
+def test_an_engine_that_cannot_be_imported_leaves_the_others(tmp_path, monkeypatch, caplog):
+    info = tmp_path / "broken-1.dist-info"
+    info.mkdir()
+    (info / "METADATA").write_text("Name: broken\nVersion: 1\n")
+    (info / "entry_points.txt").write_text("[inkwright.engines]\nbroken = nowhere:Engine\n")
+    monkeypatch.syspath_prepend(tmp_path)
+    assert set(installed_engines()) == {"poem", "continue"}
+    assert "broken failed to load" in caplog.text
+
+
+async def test_the_executor_refuses_work_past_its_bound_and_then_recovers():
+    executor, gate = BoundedExecutor(workers=1, max_waiting=1), threading.Event()
+    held = [asyncio.create_task(executor.run(gate.wait)) for _ in range(2)]
+    await asyncio.sleep(0)
+    with pytest.raises(InkwrightError, match="busy"):
+        await executor.run(int)
+    gate.set()
+    await asyncio.gather(*held)
+    assert await executor.run(threading.get_ident) != threading.get_ident()
+    executor.close()
+
+
+async def test_work_that_timed_out_while_waiting_is_never_started():
+    executor, gate, ran = BoundedExecutor(workers=1, max_waiting=5), threading.Event(), []
+    held = asyncio.create_task(executor.run(gate.wait))
+    await asyncio.sleep(0)
+    with pytest.raises(OutOfTime):
+        await executor.run(lambda: ran.append(1), seconds=0.01)
+    gate.set()
+    await held
+    assert await executor.run(ran.copy) == []
+    executor.close()
+
+
+def test_an_engine_that_hangs_does_not_keep_the_process_alive():
+    script = (
+        "import asyncio, threading; from inkwright.engines.executor import BoundedExecutor;"
+        "asyncio.run(BoundedExecutor(1, 0).run(threading.Event().wait, 0.1))"
+    )
+    finished = subprocess.run([sys.executable, "-c", script], capture_output=True, timeout=60)
+    assert b"took too long" in finished.stderr
+
+
+def test_the_cache_unloads_the_least_recently_used():
+    cache, poem, prose = ModelCache(1), PoemEngine(), ContinueEngine()
+    first = cache.get(poem, poem.shipped_model)
+    assert cache.get(poem, poem.shipped_model) is first
+    cache.get(prose, prose.shipped_model)
+    assert cache.get(poem, poem.shipped_model) is not first
+
+
+def flip_a_byte(folder):
+    with (folder / "weights.safetensors").open("r+b") as file:
+        file.seek(100_000)
+        file.write(b"oops")
+
+
+def set_format(folder):
+    (folder / "manifest.json").write_text(json.dumps({"format": 99}))
+
+
+@pytest.mark.parametrize(
+    ("harm", "message"),
+    [
+        (flip_a_byte, "damaged"),
+        (lambda folder: (folder / "themes.npz").unlink(), "damaged"),
+        (lambda folder: (folder / "manifest.json").write_text("{"), "damaged"),
+        (set_format, "newer Inkwright"),
+    ],
+)
+def test_a_folder_that_is_not_as_written_is_refused(tmp_path, harm, message):
+    engine = PoemEngine()
+    folder = shutil.copytree(engine.shipped_model, tmp_path / "copy")
+    harm(folder)
+    with pytest.raises(InkwrightError, match=message):
+        load_model(engine, folder)
+
+
+def test_one_engines_model_is_refused_by_the_other():
+    with pytest.raises(InkwrightError, match="is for poem"):
+        load_model(ContinueEngine(), PoemEngine.shipped_model)
