@@ -1,0 +1,56 @@
+"""Buttons and menus that still work after a restart, because their ids say all that they do."""
+
+import re
+from typing import Any, Protocol, Self, cast
+
+import discord
+from discord.ext import commands
+
+from inkwright.bot.chat.replies import errors_told
+
+COG_NAME = "Inkwright"
+
+
+class Presses(Protocol):
+    async def pressed(
+        self, interaction: discord.Interaction, action: str, subject: str, choice: int
+    ) -> None: ...
+
+
+class Control(
+    discord.ui.DynamicItem[discord.ui.Item[Any]],
+    template=r"inkwright:(?P<action>[a-z]+):(?P<subject>[\w.-]+)",
+):
+    @classmethod
+    def button(cls, label: str, action: str, subject: str | int) -> Self:
+        return cls(discord.ui.Button(label=label[:80], custom_id=f"inkwright:{action}:{subject}"))
+
+    @classmethod
+    def menu(cls, labels: list[str], action: str, subject: str | int) -> Self:
+        options = [
+            discord.SelectOption(label=label[:100], value=str(index))
+            for index, label in enumerate(labels[:25])
+        ]
+        custom_id = f"inkwright:{action}:{subject}"
+        return cls(discord.ui.Select(custom_id=custom_id, placeholder="Revise…", options=options))
+
+    @classmethod
+    async def from_custom_id(
+        cls, interaction: discord.Interaction, item: discord.ui.Item[Any], match: re.Match[str], /
+    ) -> Self:
+        return cls(item)
+
+    async def callback(self, interaction: discord.Interaction) -> None:
+        _, action, subject = self.custom_id.split(":")
+        cog = cast(Presses, cast(commands.Bot, interaction.client).get_cog(COG_NAME))
+        async with errors_told(interaction):
+            choice = int(self.item.values[0]) if isinstance(self.item, discord.ui.Select) else 0
+            await cog.pressed(interaction, action, subject, choice)
+
+
+def view_of(*controls: Control) -> discord.ui.View:
+    view = discord.ui.View(timeout=None)
+    for control in controls:
+        view.add_item(control)
+    view.stop()  # Presses are dispatched by id, so discord.py need not keep the view in memory.
+    return view

@@ -1,0 +1,69 @@
+"""`/model`: seeing and choosing among a server's trained models."""
+
+from typing import Any
+
+import discord
+from discord import app_commands
+
+from inkwright.bot import reports
+from inkwright.bot.app import App
+from inkwright.bot.chat.replies import admin_guild, is_admin
+from inkwright.bot.chat.slash import AdminGroup, suggestions
+from inkwright.bot.parameters import Parameter
+from inkwright.bot.services.library import SHIPPED
+
+
+def model_commands(app: App) -> app_commands.Group:
+    group = AdminGroup("model", "See and choose among this server's trained models")
+    library = app.library
+    engine = Parameter("engine", "Which engine", str, choices=list(app.engines))
+    version = Parameter("version", "A version from /model list", str, maximum=100)
+    shipped_engine = Parameter(
+        "engine", "Needed only for the version shipped", str, False, choices=list(app.engines)
+    )
+
+    @group.sub("list", "Show what is in use, and every trained version")
+    async def _list(guild_id: int) -> str:
+        return await reports.model_list(app, guild_id)
+
+    @group.sub("info", "Show where a version came from, and how it scored", version)
+    async def info(guild_id: int, version: str) -> str:
+        return await reports.model_info(app, guild_id, version)
+
+    @group.sub("use", "Make a version the active one", version, shipped_engine)
+    async def use(guild_id: int, version: str, engine: str | None) -> str:
+        return await reports.serving(app, guild_id, await library.use(guild_id, version, engine))
+
+    @group.sub("rollback", "Go back to the model that was active before", engine)
+    async def _rollback(guild_id: int, engine: str) -> str:
+        await library.rollback(guild_id, engine)
+        return await reports.serving(app, guild_id, engine)
+
+    @group.sub("reset", "Go back to the default model; trained versions are kept", engine)
+    async def _reset(guild_id: int, engine: str) -> str:
+        await library.reset(guild_id, engine)
+        return await reports.serving(app, guild_id, engine)
+
+    @group.sub("delete", "Delete a version that is not in use", version)
+    async def delete(guild_id: int, version: str) -> str:
+        await library.delete(guild_id, version)
+        return f"Deleted {version}."
+
+    @group.sub("status", "Show how the latest training is going, or how it ended")
+    async def _status(guild_id: int) -> str:
+        return await reports.job_status(app, guild_id)
+
+    @group.sub("cancel", "Stop the training that is under way")
+    async def _cancel(guild_id: int) -> str:
+        await app.training.cancel(guild_id)
+        return "Cancelling."
+
+    async def versions(interaction: discord.Interaction, typed: str) -> list[Any]:
+        if not is_admin(interaction):
+            return []
+        names = [model.version for model in await library.versions(admin_guild(interaction))]
+        return suggestions([*reversed(names), *[SHIPPED] * (interaction.command is use)], typed)
+
+    for command in (info, use, delete):
+        command.autocomplete("version")(versions)
+    return group

@@ -1,0 +1,95 @@
+"""What every subcommand shares: its common options, the open app, and how it prints."""
+
+import asyncio
+import functools
+import json
+from collections.abc import Callable, Coroutine
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import click
+
+from inkwright.bot.app import App
+from inkwright.bot.config import Config, load_config
+from inkwright.bot.parameters import Parameter
+from inkwright.bot.services.caller import INSTALLATION, Caller
+from inkwright.engines.registry import Engines
+
+config_option = click.option(
+    "--config",
+    type=click.Path(path_type=Path),
+    envvar="INKWRIGHT_CONFIG",
+    help="The config file; by default ./config.toml, if there is one.",
+)
+json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON Lines.")
+model_option = click.option(
+    "--model", metavar="DIR|VERSION", help="Use this, not the active model."
+)
+
+
+@dataclass(frozen=True)
+class Shell:
+    app: App
+    guild: int | None
+    as_json: bool
+
+    @property
+    def guild_id(self) -> int:
+        return self.guild or INSTALLATION
+
+    @property
+    def caller(self) -> Caller:
+        return Caller(self.guild_id)
+
+    def show(self, readable: str, /, **fields: Any) -> None:
+        show(self.as_json, readable, **fields)
+
+
+def show(as_json: bool, readable: str, /, **fields: Any) -> None:
+    click.echo(json.dumps(fields, ensure_ascii=False) if as_json else readable)
+
+
+def note(text: str) -> None:
+    click.echo(text, err=True)
+
+
+def config_from(path: Path | None) -> Config:
+    local = Path("config.toml")
+    return load_config(path or (local if local.is_file() else None))
+
+
+def with_shell(command: Callable[..., Coroutine[Any, Any, None]]) -> Callable[..., None]:
+    """Run an async command with the app open, and give it the options that all of them take."""
+
+    @json_option
+    @click.option(
+        "--guild", type=click.IntRange(1, 2**63 - 1), metavar="ID", help="As this server."
+    )
+    @config_option
+    @click.pass_obj
+    @functools.wraps(command)
+    def run(
+        engines: Engines, /, config: Path | None, guild: int | None, as_json: bool, **options: Any
+    ) -> None:
+        async def opened() -> None:
+            app = await App.open(config_from(config), engines)
+            try:
+                await command(Shell(app, guild, as_json), **options)
+            finally:
+                await app.close()
+
+        asyncio.run(opened())
+
+    return run
+
+
+def as_click_option(parameter: Parameter) -> click.Option:
+    """Values stay strings, so that the options class alone decides what is valid."""
+    flag = "--" + parameter.name.replace("_", "-")
+    if parameter.kind is bool and not parameter.default:
+        return click.Option([flag], is_flag=True, help=f"{parameter.description}.")
+    default = "" if parameter.default is None else f" [default: {parameter.default}]"
+    kinds: dict[type, str] = {int: "N", float: "NUMBER"}
+    metavar = "|".join(map(str, parameter.choices)) or kinds.get(parameter.kind, "TEXT")
+    return click.Option([flag], metavar=metavar, help=f"{parameter.description}.{default}")

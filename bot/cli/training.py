@@ -1,0 +1,80 @@
+"""The `train` and `eval` subcommands."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from inkwright.bot import reports
+from inkwright.bot.cli.context import Shell, as_click_option, model_option, note, with_shell
+from inkwright.bot.parameters import parameters_of, validated
+from inkwright.bot.services.training import Order
+from inkwright.engines.corpus.files import read_sources
+from inkwright.engines.registry import as_learner, engine_named
+from inkwright.engines.training.job import TrainingOptions
+
+_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
+
+
+@click.command(params=[as_click_option(parameter) for parameter in parameters_of(TrainingOptions)])
+@click.argument("engine")
+@click.argument("files", nargs=-1, required=True, type=_FILE)
+@click.option("--resume", is_flag=True, help="Go on with an interrupted run on the same corpus.")
+@click.option(
+    "--output",
+    type=click.Path(file_okay=False, path_type=Path),
+    metavar="DIR",
+    help="Write the model here, and activate nothing.",
+)
+@with_shell
+async def train(
+    shell: Shell,
+    engine: str,
+    files: tuple[Path, ...],
+    resume: bool,
+    output: Path | None,
+    **options: Any,
+) -> None:
+    """Teach ENGINE the text in FILES. If the result scores better, it becomes the active model."""
+    from inkwright.bot.cli.progress import ProgressBar  # rich is slow to import.
+
+    order = Order(
+        caller=shell.caller,
+        engine=engine_named(shell.app.engines, engine),
+        options=validated(TrainingOptions, options),
+        files=list(files),
+        resume=resume,
+        output=output,
+    )
+    with ProgressBar() as bar:
+        status = await shell.app.training.train(order, bar.watch)
+    assert status.found
+    fields = status.found.model_dump(exclude={"kind"}) | {"activated": status.activated}
+    readable = status.outcome
+    if trained := status.trained:
+        note(f"Before:\n{trained.sample_before}\nAfter:\n{trained.sample_after}")
+        readable = f"{reports.gain(trained)}\n{readable}"
+        fields |= trained.model_dump(include={"measure", "before", "after"})
+        fields |= {"version": status.version, "folder": str(status.folder)}
+    shell.show(readable, **fields)
+
+
+@click.command("eval")
+@click.argument("name", metavar="ENGINE")
+@click.argument("file", type=_FILE)
+@model_option
+@with_shell
+async def evaluate(shell: Shell, name: str, file: Path, model: str | None) -> None:
+    """Score ENGINE's model on FILE. Lower is better."""
+    app = shell.app
+    engine = engine_named(app.engines, name)
+    learner = as_learner(engine)
+    folders = await app.library.folders(shell.guild_id, engine, model)
+
+    def work() -> tuple[str, float]:
+        _, loaded = app.library.load_first(engine, folders[:1])
+        return loaded.version, learner.evaluate(loaded.model, read_sources([file]))
+
+    version, score = await app.executor.run(work)
+    readable = f"{learner.measure.replace('_', ' ')} {score:.4g} ({version})"
+    shell.show(readable, **{learner.measure: score}, model=version)

@@ -1,0 +1,67 @@
+"""The installation's configuration. The defaults are here, since `config.toml` does not ship."""
+
+import os
+import tomllib
+from pathlib import Path
+from typing import Any
+
+from platformdirs import user_data_path
+from pydantic import BaseModel, Field, ValidationError
+
+from inkwright.bot.parameters import explain
+from inkwright.models.errors import InkwrightError
+
+
+class _Section(BaseModel, frozen=True, extra="forbid"):
+    pass
+
+
+class Serving(_Section, frozen=True):
+    workers: int = Field(default=2, ge=1, le=64)
+    max_waiting: int = Field(default=100, ge=0)
+    timeout_seconds: float = Field(default=30, gt=0, le=600)
+    models_in_memory: int = Field(default=6, ge=1)
+
+
+class Retraining(_Section, frozen=True):
+    """Quotas on `/retrain`. The command line is the operator's own, and has none."""
+
+    max_minutes: float = Field(default=10, ge=0.01)
+    max_upload_mib: float = Field(default=10, gt=0)
+    max_unpacked_mib: float = Field(default=40, gt=0)
+    disk_mib: float = Field(default=200, gt=0)
+
+
+class Config(_Section, frozen=True):
+    data_dir: Path = Field(default_factory=lambda: user_data_path("inkwright", appauthor=False))
+    serving: Serving = Serving()
+    retrain: Retraining = Retraining()
+    defaults: dict[str, Any] = {}  # Checked against the engines' own options, once they are loaded.
+
+
+def load_config(path: Path | None = None) -> Config:
+    """From `path`, or else from the file that `INKWRIGHT_CONFIG` names, or else the defaults."""
+    if path is None and (named := os.environ.get("INKWRIGHT_CONFIG")):
+        path = Path(named)
+    config = _read(path) if path else Config()
+    if folder := os.environ.get("INKWRIGHT_DATA_DIR"):
+        return config.model_copy(update={"data_dir": Path(folder).expanduser().absolute()})
+    return config
+
+
+def _read(path: Path) -> Config:
+    try:
+        config = Config.model_validate(tomllib.loads(path.read_text("utf-8-sig")))
+    except OSError as error:
+        raise InkwrightError(f"Cannot read {path} ({error.strerror}): check the path.") from error
+    except UnicodeDecodeError as error:
+        raise InkwrightError(f"Save {path} as UTF-8, which TOML requires.") from error
+    except tomllib.TOMLDecodeError as error:
+        raise InkwrightError(f"Fix the TOML in {path}: {error}.") from error
+    except ValidationError as error:
+        if "token" in str(error.errors()[0]["loc"]).lower():
+            raise InkwrightError(f"Move the token out of {path} into DISCORD_TOKEN.") from None
+        raise InkwrightError(f"Fix {path}: {explain(error)}") from None
+    return config.model_copy(
+        update={"data_dir": (path.parent / config.data_dir.expanduser()).absolute()}
+    )

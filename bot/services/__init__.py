@@ -1,0 +1,1 @@
+"""What both interfaces ask for: writing, settings, model versions and training jobs."""

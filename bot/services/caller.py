@@ -1,0 +1,12 @@
+"""Who a request is from."""
+
+from dataclasses import dataclass
+
+INSTALLATION = 0  # The scope of DMs, and of the command line without --guild.
+
+
+@dataclass(frozen=True)
+class Caller:
+    guild_id: int = INSTALLATION
+    user_id: int | None = None  # None is the operator, at the command line.
+    channel_id: int | None = None

@@ -1,0 +1,71 @@
+"""The folders in which jobs work, and clearing up after a job however it ended."""
+
+import asyncio
+import re
+import shutil
+from contextlib import suppress
+from pathlib import Path
+
+from inkwright.bot.store.jobs import StoredJobs
+
+INTERRUPTED = "Training was interrupted when Inkwright stopped. The previous model still serves."
+
+
+class Bench:
+    """One job's scratch folder. Its lock shows other processes that the job's owner is alive."""
+
+    def __init__(self, root: Path, version: str) -> None:
+        from filelock import FileLock  # Writing a poem need not wait for this.
+
+        self.version, self.folder = version, root / version
+        self.draft = self.folder / "model"
+        self._lock = FileLock(root / f"{version}.lock", thread_local=False)
+
+    def claim(self) -> bool:
+        try:
+            self._lock.acquire(blocking=False)
+        except TimeoutError:
+            return False
+        return True
+
+    def save_upload(self, name: str, data: bytes) -> Path:
+        """The name is kept, made harmless, because messages about the file quote it."""
+        harmless = re.sub(r"[^\w.-]", "_", name)[-60:].lstrip(".") or "corpus"
+        path = self.folder / "upload" / harmless
+        path.parent.mkdir()
+        path.write_bytes(data)
+        return path
+
+    def release(self) -> None:
+        self._lock.release()
+        with suppress(OSError):
+            Path(self._lock.lock_file).unlink()
+
+
+class Workshop:
+    def __init__(self, jobs: StoredJobs, root: Path, models: Path) -> None:
+        self._jobs, self._root, self._models = jobs, root, models
+
+    def bench(self, version: str) -> Bench:
+        return Bench(self._root, version)
+
+    async def close(self, bench: Bench, outcome: str) -> None:
+        """End the job of a claimed bench, unless the publishing of its model has ended it."""
+        try:
+            await _remove(bench.folder)
+            if any(job.version == bench.version for job in await self._jobs.open()):
+                await _remove(self._models / bench.version)  # Moved into place, but not recorded.
+                await self._jobs.end(bench.version, outcome)
+        finally:
+            bench.release()
+
+    async def sweep(self) -> None:
+        """Close the jobs whose process has died."""
+        folders = await asyncio.to_thread(lambda: [path.name for path in self._root.glob("*/")])
+        for version in {*folders, *(job.version for job in await self._jobs.open())}:
+            if (bench := self.bench(version)).claim():
+                await self.close(bench, INTERRUPTED)
+
+
+async def _remove(folder: Path) -> None:
+    await asyncio.to_thread(shutil.rmtree, folder, ignore_errors=True)

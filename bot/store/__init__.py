@@ -1,0 +1,1 @@
+"""The SQLite store. All of the SQL is here."""

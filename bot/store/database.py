@@ -1,0 +1,85 @@
+"""The connection: opening, migrating, and taking turns on it."""
+
+import asyncio
+import sqlite3
+from collections.abc import AsyncIterator, Sequence
+from contextlib import asynccontextmanager
+from pathlib import Path
+from typing import Any
+
+import aiosqlite
+
+from inkwright.bot.store.schema import MIGRATIONS
+from inkwright.models.errors import InkwrightError
+
+Statement = tuple[str, Sequence[Any]]
+
+
+class Database:
+    def __init__(self, connection: aiosqlite.Connection, path: Path) -> None:
+        self._connection, self._path = connection, path
+        self._turn = asyncio.Lock()  # Or one task's statement could join another's transaction.
+
+    @classmethod
+    async def open(cls, path: Path) -> "Database":
+        try:
+            connection = await aiosqlite.connect(path, isolation_level=None, timeout=30)
+        except sqlite3.Error as error:
+            raise InkwrightError(f"Cannot open {path}: {error}.") from error
+        connection.row_factory = sqlite3.Row
+        database = cls(connection, path)
+        try:
+            await database._migrate()
+            await database.query("PRAGMA synchronous = NORMAL")
+        except BaseException:
+            await connection.close()
+            raise
+        return database
+
+    async def close(self) -> None:
+        async with self._turn:
+            await self._connection.close()
+
+    async def query(self, sql: str, *values: Any) -> list[sqlite3.Row]:
+        """One statement, which is its own transaction."""
+        async with self._using() as connection:
+            return list(await connection.execute_fetchall(sql, values))
+
+    async def transact(self, *statements: Statement) -> None:
+        async with self._using() as connection:
+            await connection.execute("BEGIN IMMEDIATE")
+            for sql, values in statements:
+                await connection.execute(sql, values)
+            await connection.commit()
+
+    @asynccontextmanager
+    async def _using(self) -> AsyncIterator[aiosqlite.Connection]:
+        async with self._turn:
+            try:
+                yield self._connection
+            except BaseException as error:
+                await self._connection.rollback()
+                if isinstance(error, sqlite3.DatabaseError):
+                    raise InkwrightError(f"Cannot use {self._path.name}: {error}.") from error
+                raise
+
+    async def _version(self) -> int:
+        version: int = (await self.query("PRAGMA user_version"))[0][0]
+        if version > len(MIGRATIONS):
+            raise InkwrightError(f"{self._path} is from a newer Inkwright: upgrade this one.")
+        return version
+
+    async def _migrate(self) -> None:
+        if await self._version() == len(MIGRATIONS):
+            return
+        from filelock import AsyncFileLock
+
+        # Two processes may be starting on one folder.
+        async with AsyncFileLock(self._path.with_suffix(".lock")):
+            version = await self._version()
+            await self.query("PRAGMA journal_mode = WAL")
+            for number, script in enumerate(MIGRATIONS[version:], version + 1):
+                async with self._using() as connection:
+                    await connection.executescript(
+                        f"BEGIN IMMEDIATE; {script}; PRAGMA user_version = {number}; COMMIT"
+                    )

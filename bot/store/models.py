@@ -1,0 +1,65 @@
+"""Trained models, and which of them each server uses."""
+
+from pydantic import BaseModel
+
+from inkwright.bot.store.database import Database, Statement
+from inkwright.bot.store.jobs import ending
+
+
+class StoredModel(BaseModel, frozen=True):
+    version: str
+    created_at: str = ""
+    guild_id: int
+    engine: str
+    documents: int
+    measure: str
+    score_before: float
+    score_after: float
+    bytes: int
+
+
+class StoredModels:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    async def of(self, guild_id: int) -> list[StoredModel]:
+        """Oldest first."""
+        sql = "SELECT * FROM models WHERE guild_id = ? ORDER BY rowid"
+        return [StoredModel(**row) for row in map(dict, await self._database.query(sql, guild_id))]
+
+    async def add(self, model: StoredModel, activate: bool, job_outcome: str) -> None:
+        """The model, its activation and the end of its job are recorded together or not at all."""
+        insertion: Statement = (
+            "INSERT INTO models (version, guild_id, engine, documents, measure, score_before,"
+            " score_after, bytes) VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+            list(model.model_dump(exclude={"created_at"}).values()),
+        )
+        activation = [_activation(model.guild_id, model.engine, model.version)] * activate
+        await self._database.transact(insertion, *activation, ending(model.version, job_outcome))
+
+    async def remove(self, version: str) -> None:
+        await self._database.transact(
+            ("DELETE FROM activations WHERE version = ?", [version]),
+            ("DELETE FROM models WHERE version = ?", [version]),
+        )
+
+    async def activations(self, guild_id: int, engine: str) -> list[str | None]:
+        """Newest first. None stands for a return to the default."""
+        sql = "SELECT version FROM activations WHERE guild_id = ? AND engine = ? ORDER BY id DESC"
+        return [version for (version,) in await self._database.query(sql, guild_id, engine)]
+
+    async def activate(self, guild_id: int, engine: str, version: str | None) -> None:
+        await self._database.transact(_activation(guild_id, engine, version))
+
+    async def drop_activation(self, guild_id: int, engine: str, version: str | None) -> bool:
+        """Remove the newest activation, provided that it is still of `version`."""
+        sql = (
+            "DELETE FROM activations WHERE version IS ? AND id ="
+            " (SELECT max(id) FROM activations WHERE guild_id = ? AND engine = ?) RETURNING id"
+        )
+        return bool(await self._database.query(sql, version, guild_id, engine))
+
+
+def _activation(guild_id: int, engine: str, version: str | None) -> Statement:
+    sql = "INSERT INTO activations (guild_id, engine, version) VALUES (?, ?, ?)"
+    return sql, [guild_id, engine, version]

@@ -1,0 +1,249 @@
+"""The real cog on real discord.py, under simcord."""
+
+import sys
+from types import SimpleNamespace
+
+import discord
+import pytest
+import simcord
+from corpora import TOWER, frontier_poems, robot_paragraphs, titled
+from discord.ext import commands
+
+from inkwright.bot.chat import replies
+from inkwright.bot.chat.standalone import InkwrightBot
+from inkwright.bot.config import load_config
+from inkwright.engines.poem.prosody.checker import check
+
+pytestmark = pytest.mark.simcord(settle_timeout=180)
+
+POEMS = ("塞下曲.txt", titled(frontier_poems()).encode("gbk"))
+STORY = ("robots.txt", "\n".join(robot_paragraphs()).encode())
+
+
+class Server:
+    def __init__(self, env):
+        guild = env.create_guild()
+        managers = guild.create_role("managers", permissions=discord.Permissions(manage_guild=True))
+        self.guild, self.channel = guild, guild.create_text_channel("general")
+        self.member = guild.add_member(env.create_user("member"))
+        self.admin = guild.add_member(env.create_user("admin"), roles=[managers])
+
+    async def ask(self, command, **options):
+        return await self._run(self.member, command, options)
+
+    async def administer(self, command, **options):
+        return await self._run(self.admin, command, options)
+
+    async def _run(self, actor, command, options):
+        result = await actor.slash(self.channel, command, **options)
+        assert result.acknowledged
+        return result.response or result.followups[-1]
+
+
+@pytest.fixture
+def simcord_bot():
+    return InkwrightBot(load_config())
+
+
+@pytest.fixture
+async def world(simcord_env):
+    env = simcord_env
+
+    async def restart():
+        await env.bot.remove_cog("Inkwright")
+        await env.restart_bot(InkwrightBot(load_config()))
+
+    yield SimpleNamespace(env=env, home=Server(env), away=Server(env), restart=restart)
+    await env.bot.remove_cog("Inkwright")
+
+
+def verse(message):
+    return "".join(line for line in message.content.splitlines() if line[0] not in "*-")
+
+
+def last_payload(env):
+    payload = env.http_requests[-1].json
+    return payload.get("data", payload)
+
+
+async def test_a_member_gets_a_poem_and_a_continuation(world):
+    poem = await world.home.ask("poem", text="春")
+    assert "春" in verse(poem) and not poem.ephemeral
+    assert (check(verse(poem)).regulated, len(check(verse(poem)).lines)) == (True, 4)
+    story = await world.home.ask("continue", text="Alice is...")
+    assert story.content.startswith("**Alice is**") and len(story.content.split()) > 30
+    logged = await world.env.bot.get_cog("Inkwright").app.log.recent(world.home.guild.id, 5)
+    assert [(entry.prompt, entry.user_id) for entry in logged] == [
+        ("Alice is...", world.home.member.id),
+        ("春", world.home.member.id),
+    ]
+
+
+async def test_it_writes_in_a_dm_but_offers_no_admin_command(world):
+    user = world.env.create_user("visitor")
+    assert "春" in (await user.slash("poem", text="春")).response.content
+    assert set(user.available_commands()) == {"poem", "continue", "check"}
+
+
+async def test_check_shows_the_tones(world):
+    reply = await world.home.ask("check", text=f"登鹳雀楼 王之涣 {TOWER}")
+    assert "仄仄平平仄" in reply.content and "In meter" in reply.content
+
+
+@pytest.mark.parametrize("patience", [60, 0], ids=["at-once", "deferred"])
+async def test_users_text_stays_text_and_refusals_stay_private(world, monkeypatch, patience):
+    monkeypatch.setattr(replies, "_SECONDS_BEFORE_DEFERRING", patience)
+    story = await world.home.ask("continue", text="@everyone **look** at <@123> and ||this||")
+    assert r"\*\*look\*\* at \<@123> and \|\|this\|\|" in story.content
+    assert "@everyone" not in story.content
+    assert last_payload(world.env)["allowed_mentions"] == {"parse": []}
+
+    refusal = await world.home.ask("poem", text="spring")
+    assert refusal.ephemeral and "/poem 春" in refusal.content
+    assert [message.id for message in world.home.channel.history()] == [story.id]
+
+
+async def test_a_long_story_comes_as_a_file(world):
+    reply = await world.home.ask("continue", text="* The cat sat. " * 260, words=500)
+    assert len(reply.content) <= 2000
+    assert reply.attachments[0].size > 5000
+
+
+async def test_buttons_work_after_a_restart(world):
+    member = world.home.member
+    poem = await world.home.ask("poem", text="秋", form="五绝", seed=1)
+    story = await world.home.ask("continue", text="Alice is...", words=10)
+    await world.restart()
+
+    another = (await member.click(poem, label="Try again")).response
+    assert "秋" in verse(another) != verse(poem) and "五绝" in another.content
+    tones = (await member.click(poem, label="Tones")).response
+    assert tones.ephemeral and "平" in tones.content
+    menu = poem.components[1]["components"][0]["custom_id"]
+    revised = (await member.select(poem, ["3"], custom_id=menu)).response
+    assert verse(revised)[:18] == verse(poem)[:18] and verse(revised) != verse(poem)
+    more = (await member.click(story, label="Go on")).response
+    so_far = story.content.rpartition("\n")[0].replace("**", "").splitlines()[-1]
+    assert f"{so_far}**" in more.content
+
+
+async def test_a_message_can_be_continued_from_its_menu(world):
+    message = await world.home.member.send(world.home.channel, "The door opened.")
+    result = await world.home.member.context_menu(world.home.channel, "Continue this", message)
+    assert result.response.content.startswith("**The door opened.**")
+
+
+async def test_settings_apply_to_one_server_and_last(world):
+    home, away = world.home, world.away
+    poem = await home.ask("poem", text="春")
+    await home.administer("settings set", key="poem.form", value="五律")
+    await home.administer("settings set", key="blocked_words", value="风，dragon")
+    await world.restart()
+    assert "五律" in (await home.ask("poem", text="春")).content
+    assert "七绝" in (await away.ask("poem", text="春")).content
+    assert "blocked" in (await home.ask("continue", text="A Dragon came")).content
+    shown = (await home.administer("settings show")).content
+    assert "poem.form: 五律\n" in shown and "continue.words: 60 (default)" in shown
+
+    refused = await home.administer("settings set", key="continue.words", value="9000")
+    assert refused.ephemeral and "500" in refused.content
+    await home.administer("settings set", key="poem.enabled", value="off")
+    assert "turned off" in (await home.member.click(poem, label="Try again")).response.content
+    await home.administer("settings reset", key="poem.enabled")
+    assert "五律" in (await home.ask("poem", text="春")).content
+    offered = await home.admin.autocomplete(home.channel, "settings set", "key", "creat")
+    assert {choice["value"] for choice in offered} == {"poem.creativity", "continue.creativity"}
+
+
+@pytest.mark.parametrize(
+    ("command", "options"),
+    [
+        ("retrain", {"engine": "poem", "corpus": POEMS}),
+        ("settings set", {"key": "poem.form", "value": "五律"}),
+        ("model reset", {"engine": "poem"}),
+    ],
+)
+async def test_a_non_admin_is_refused_even_where_the_command_is_shown(world, command, options):
+    home = world.home
+    assert command not in home.member.available_commands(home.channel)
+    synced = {each.name: each for each in await world.env.bot.tree.fetch_commands()}
+    home.guild.set_command_permissions(synced[command.split()[0]], {home.member: True})
+    refusal = await home.ask(command, **options)
+    assert refusal.ephemeral and "Manage Server" in refusal.content
+
+
+@pytest.mark.parametrize(
+    ("engine", "corpus", "prompt"), [("poem", POEMS, "月"), ("continue", STORY, "The robot")]
+)
+async def test_retraining_changes_one_server_lasts_and_can_be_undone(world, engine, corpus, prompt):
+    home, away = world.home, world.away
+
+    async def outputs():
+        return [(await s.ask(engine, text=prompt, seed=1)).content for s in (home, away)]
+
+    before, _ = await outputs()
+    report = await home.administer("retrain", engine=engine, corpus=corpus, minutes=0.15)
+    assert "is now active" in report.content and "Before:" in report.content
+    assert [attachment.filename for attachment in report.attachments] == ["loss.png"]
+    after, elsewhere = await outputs()
+    assert after != before == elsewhere
+
+    await world.restart()
+    assert await outputs() == [after, before]
+    version = report.components[0]["components"][0]["custom_id"].rpartition(":")[2]
+    assert version in (await home.administer("model list")).content
+    assert "Fine-tuned" in (await home.administer("model info", version=version)).content
+    assert version not in (await away.administer("model list")).content
+    for command in ("model use", "model info", "model delete"):
+        assert "no model" in (await away.administer(command, version=version)).content
+
+    assert "Undone" in (await home.admin.click(report, label="Undo")).response.content
+    assert await outputs() == [before, before]
+    assert "nothing was undone" in (await home.admin.click(report, label="Undo")).response.content
+
+
+async def test_a_file_is_explained_before_or_instead_of_training(world):
+    async def retrain(corpus, **options):
+        return (
+            await world.home.administer("retrain", engine="poem", corpus=corpus, **options)
+        ).content
+
+    assert "Found 200 poems" in await retrain(POEMS, dry_run=True)
+    assert "is empty" in await retrain(("../../@everyone.txt", b""))
+    assert "over 10 MiB" in await retrain(("big.txt", bytes(11 << 20)))
+    assert "No model has been trained" in (await world.home.administer("model list")).content
+
+
+async def test_the_end_is_announced_in_the_channel_once_the_interaction_is_gone(world):
+    world.env.inject_error("PATCH", "*/messages/@original", status=401, code=50027, times=None)
+    home = world.home
+    await home.admin.slash(home.channel, "retrain", engine="poem", corpus=POEMS, minutes=0.02)
+    announcement = home.channel.history()[-1]
+    assert "is now active" in announcement.content
+    assert last_payload(world.env)["allowed_mentions"] == {"parse": []}
+    assert "Manage Server" in (await home.member.click(announcement, label="Undo")).response.content
+
+
+@pytest.fixture
+def modules_restored():
+    """Unloading an extension purges its modules, which the other tests have imported."""
+    loaded = {name: module for name, module in sys.modules.items() if name.startswith("inkwright")}
+    yield
+    sys.modules.update(loaded)
+    sys.modules["inkwright"].bot = loaded["inkwright.bot"]
+
+
+async def test_it_loads_into_a_host_bot_and_unloads_cleanly(modules_restored):
+    class Host(commands.Bot):
+        async def setup_hook(self):
+            await self.load_extension("inkwright.bot")
+            await self.tree.sync()
+
+    host = Host(commands.when_mentioned, intents=discord.Intents(guilds=True))
+    async with simcord.run(host, settle_timeout=60) as env:
+        server = Server(env)
+        await host.reload_extension("inkwright.bot")
+        assert "春" in (await server.ask("poem", text="春")).content
+        assert last_payload(env)["allowed_mentions"] == {"parse": []}
+        await host.unload_extension("inkwright.bot")
+        assert host.tree.get_commands() == []
