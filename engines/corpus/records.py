@@ -80,14 +80,15 @@ def _json_values(text: str) -> Iterator[object]:
 def _collect(value: object, name: str, fields: Fields, is_item: bool) -> None:
     """`is_item` is whether this is part of one text, or else of what wraps the collection."""
     if isinstance(value, str):
-        fields[name].append(value)
+        # JSON can hold half a surrogate pair, which nothing else can.
+        fields[name].append(value.encode(errors="replace").decode())
     elif isinstance(value, dict):
         is_collection = not is_item and len(value) >= MIN_DOCUMENTS  # Keyed by title or by id.
         for key, inner in value.items():
             _collect(inner, name if is_collection else key, fields, is_item or is_collection)
     elif isinstance(value, list):
         if is_item and value and all(isinstance(line, str) for line in value):
-            fields[name].append("\n".join(value))
+            _collect("\n".join(value), name, fields, is_item)
         else:
             for inner in value:
                 _collect(inner, name, fields, is_item=True)

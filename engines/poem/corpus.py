@@ -41,9 +41,11 @@ def read_poems(sources: Sequence[Source], field: str | None = None) -> Corpus:
                 corpus.documents.append(poem)
                 corpus.titles[poem] = title
     if not corpus.documents or _is_prose(corpus.documents):
+        cause = (
+            "This is prose, not Chinese verse" if corpus.documents else "No Chinese verse was found"
+        )
         raise InkwrightError(
-            "This is not Chinese verse, which is all that the poem engine learns:"
-            " give prose to the continue engine."
+            f"{cause}: the poem engine learns verse, and the continue engine prose."
         )
     return corpus
 

@@ -32,7 +32,7 @@ _CLOSED = re.compile(r"""[.!?…:。！？：।؟]["'”’」』)*]*$""")
 _PARAGRAPH_PIECE = re.compile(
     rf".{{1,{LONGEST_PARAGRAPH}}}(?:$|(?<=[.!?。！？]))|.{{{LONGEST_PARAGRAPH}}}"
 )
-_WIDE = "\u2e80"  # From here on, scripts put no space between words.
+_UNSPACED = re.compile("[\u3000-\u30ff\u3400-\u9fff\uff00-\uffef]")  # Chinese and Japanese.
 _SHORTEST_REPEAT = 60  # A shorter paragraph ("Yes," said Alice.) may well come twice.
 
 
@@ -103,7 +103,7 @@ def _unwrapped(lines: list[str]) -> Iterator[str]:
     has_gaps = lines.count("") > len(lines) / 50
     paragraph: list[str] = []
     for line, following in pairwise([*lines, ""]):
-        paragraph.append(line.strip() + ("" if line[-1:] >= _WIDE else " "))
+        paragraph.append(line.strip() + ("" if _UNSPACED.match(line[-1:]) else " "))
         is_last = len(line) < 0.75 * width or following[:1].isspace()
         if not following or (not has_gaps and is_last):
             yield "".join(paragraph)

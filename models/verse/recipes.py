@@ -73,9 +73,9 @@ PRESETS = {
 }
 
 FINE_TUNING = Recipe(
-    schedule=Schedule(learning_rate=0.001, passes=3),
-    shard_tokens=700,
+    schedule=Schedule(learning_rate=0.0015, passes=3),
+    shard_tokens=900,
     shortlist=1000,
-    table_rate=2,
-    dropout=0.1,
+    table_rate=3,
+    dropout=0.2,
 )

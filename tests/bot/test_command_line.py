@@ -74,7 +74,7 @@ def test_eval_gives_each_engines_measure(cli, tmp_path):
         (["train", "essay", __file__], "poem"),
         (["train", "poem", __file__, "--preset", "huge"], "classic"),
         (["train", "poem", __file__, "--output", "."], "not empty"),
-        (["train", "poem", __file__], "not Chinese verse"),
+        (["train", "poem", __file__], "No Chinese verse"),
         (["model", "rollback", "poem"], "no earlier"),
     ],
 )

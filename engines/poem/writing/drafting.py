@@ -10,13 +10,15 @@ from inkwright.engines.poem.script import to_model_script, to_script
 from inkwright.engines.poem.writing.brief import Brief
 from inkwright.engines.poem.writing.poet import Palette, Poet
 from inkwright.models.arrays import Floats, Ids, Mask, log_softmax
+from inkwright.models.verse.layout import FREE
 from inkwright.models.verse.sheet import Sheet
 
 CANDIDATES = 24
 
 _THEME_PULL = 1.0  # On the logits, for each unit of association.
 _THEME_CREDIT = 1.2  # In the score, likewise.
-_REPEAT_COST = 7.0  # On both.
+_REGULATED_REPEAT_COST, _FREE_REPEAT_COST = 7.0, 2.0  # On both. Songs and odes live by refrains.
+_JOIN_WEIGHT = 2.0  # The network cannot see a keyword coming, so a clumsy join must cost more.
 _PLAINNESS_COST = 0.35  # Common characters are likely anywhere: this share of that is not merit.
 
 
@@ -31,6 +33,7 @@ class Drafting:
         self, poet: Poet, palette: Palette, brief: Brief, shape: int, blocked: Sequence[str]
     ) -> None:
         self.poet, self.palette = poet, palette
+        self._repeat_cost = _FREE_REPEAT_COST if shape == FREE else _REGULATED_REPEAT_COST
         self.sheet = Sheet(poet.model, shape, CANDIDATES)
         self.texts = [""] * CANDIDATES
         self.scores = np.zeros(CANDIDATES)
@@ -58,7 +61,7 @@ class Drafting:
             if last in self.palette.choice_of and (text + self._reserved).count(last) == 1:
                 self.repeats[row, self.palette.choice_of[last]] = False
         logits: Floats = self._log_chances + _THEME_PULL * self._leaning * ~self.used
-        logits[self.repeats] -= _REPEAT_COST
+        logits[self.repeats] -= self._repeat_cost
         return logits
 
     def write(self, characters: Sequence[str], chosen: Mask, then: str = "") -> None:
@@ -68,8 +71,8 @@ class Drafting:
         merit = self._log_chances[self._rows, choices]
         merit -= _PLAINNESS_COST * self.palette.log_shares[choices]
         own_merit = _THEME_CREDIT * self._leaning[choices] * ~self.used[self._rows, choices]
-        own_merit -= _REPEAT_COST * self.repeats[self._rows, choices]
-        self.scores += (merit + own_merit * chosen) * is_known
+        own_merit -= self._repeat_cost * self.repeats[self._rows, choices]
+        self.scores += np.where(chosen, merit + own_merit, _JOIN_WEIGHT * merit) * is_known
         self.used |= (self.palette.twins == self.palette.twins[choices, None]) & is_known[:, None]
         self.texts = [text + char + then for text, char in zip(self.texts, characters, strict=True)]
         encode = self.poet.model.vocabulary.encode

@@ -17,6 +17,7 @@ _SHORTEST_LINE, _LONGEST_LINE = 2, 9
 _FEWEST_LINES = 4
 _SHORTEST_QUOTATION = 4  # A shorter line is an idiom, whoever used it first.
 _LONG_ENOUGH = 120  # Characters beyond the user's own, after which a full stop ends the poem.
+_FINALISTS = 5
 _STOPS = "。？！"
 
 
@@ -60,8 +61,8 @@ class FreeDraft:
         drafting.write(symbols, np.array([not own for own in given]))
         for row, symbol in enumerate(symbols):
             if symbol == self._end:
-                text = drafting.texts[row][:-1]
-                self._finished.setdefault(row, (drafting.scores[row] / len(text), text))
+                text, characters = drafting.texts[row][:-1], len("".join(self._lines[row]))
+                self._finished.setdefault(row, (drafting.scores[row] / characters, text))
             elif symbol in PUNCTUATION:
                 self._lines[row].append("")
             else:
@@ -69,7 +70,9 @@ class FreeDraft:
         return len(self._finished) == CANDIDATES
 
     def result(self) -> Poem | None:
-        return Poem(max(self._finished.values())[1], self._phrases) if self._finished else None
+        """One of the better few: after a small corpus, the very best is always much the same."""
+        finalists = sorted(self._finished, key=self._finished.__getitem__)[-_FINALISTS:]
+        return Poem(self._finished[min(finalists)][1], self._phrases) if finalists else None
 
     def _given(self, row: int) -> str:
         """The user's character that comes next, if one does."""

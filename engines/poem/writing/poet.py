@@ -51,6 +51,7 @@ class Poet:
 
         symbols = self.model.vocabulary.symbols
         shares = self.themes.share(list(symbols))
+        shares[self.model.vocabulary.breaks] = shares[END] = 1  # Every poem has its marks.
         self.free_palette = Palette(self.model, np.arange(END, len(symbols)), shares)
         readings: dict[int, list[Reading]] = {}
         for token in np.argsort(-shares, kind="stable").tolist():
