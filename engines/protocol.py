@@ -87,7 +87,7 @@ class Learner(Protocol[ScoredT]):
 
     def score(self, model: ScoredT, documents: Sequence[str]) -> float: ...
 
-    def evaluate(self, model: ScoredT, sources: Sequence[Source]) -> float:
+    def evaluate(self, model: ScoredT, sources: Sequence[Source], field: str | None) -> float:
         """The score on whole files."""
 
     def sample_options(self, documents: Sequence[str]) -> dict[str, Any]:

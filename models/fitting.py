@@ -79,8 +79,7 @@ def fit(trainer: Trainer, schedule: Schedule, run: Run) -> tuple[Tensors, Progre
     while progress.fraction < 1 and not _has_stalled(progress.held_out):
         rate = schedule.rate(progress.steps, progress.fraction)
         loss, tokens = trainer.step(progress.steps, rate)
-        if not math.isfinite(loss):
-            break
+        _require_finite(loss)
         loss_sum, token_sum = loss_sum + loss, token_sum + tokens
         progress.steps += 1
         progress.tokens += tokens
@@ -91,8 +90,7 @@ def fit(trainer: Trainer, schedule: Schedule, run: Run) -> tuple[Tensors, Progre
 
         is_due = int(progress.fraction * _CHECKS) > int(before * _CHECKS)
         if progress.fraction == 1 or (is_due and checking < _CHECKING_SHARE * progress.seconds):
-            if not math.isfinite(held_out := trainer.held_out_loss()):
-                break
+            _require_finite(held_out := trainer.held_out_loss())
             checking += time.perf_counter() - started - progress.seconds
             if held_out < min(progress.held_out, default=math.inf):
                 best = {name: tensor.copy() for name, tensor in trainer.weights().items()}
@@ -104,9 +102,14 @@ def fit(trainer: Trainer, schedule: Schedule, run: Run) -> tuple[Tensors, Progre
         if run.checkpoint and progress.seconds - saved_at >= wait:
             _save(run.checkpoint, trainer, progress, best)
             saved_at = progress.seconds
-    if not best:
-        raise InkwrightError("Training diverged: the loss stopped being a number.")
     return best, progress
+
+
+def _require_finite(loss: float) -> None:
+    if not math.isfinite(loss):
+        raise InkwrightError(
+            "Training diverged: the loss stopped being a number, so nothing changed."
+        )
 
 
 def _has_stalled(held_out: list[float]) -> bool:

@@ -16,7 +16,7 @@ from pathlib import Path
 
 from inkwright.engines.corpus.files import read_sources
 from inkwright.engines.poem.corpus import read_poems
-from inkwright.engines.poem.script import standard_form
+from inkwright.engines.poem.script import HAN_RUN, standard_form
 from inkwright.models.verse.layout import FREE, lines_of, shape_of
 
 TABLE = Path(__file__).parent.parent / "engines/poem/prosody/rhymes.tsv"
@@ -37,7 +37,9 @@ def read_book() -> dict[Row, set[str]]:
     for section in (section for half in data.values() for section in half.values()):
         for heading, characters in section.items():
             tone, group = heading.split("聲", 1)
-            book[tone[-1], group] = {standard_form(c) for c in "".join(characters) if c.isalpha()}
+            book[tone[-1], group] = {
+                standard_form(c) for c in "".join(characters) if HAN_RUN.match(c)
+            }
     return book
 
 

@@ -40,8 +40,13 @@ class Inkwright(commands.Cog, name=COG_NAME):
                 undo.callback(tree.remove_command, command.name, type=kind)
             self._bot.add_dynamic_items(Control)
             undo.callback(self._bot.remove_dynamic_items, Control)
-            await self._retraining.announce_missed()
+            if self._bot.is_ready():
+                await self.on_ready()
             self._undo = undo.pop_all()
+
+    @commands.Cog.listener()
+    async def on_ready(self) -> None:
+        await self._retraining.announce_missed()
 
     async def cog_unload(self) -> None:
         await self._undo.aclose()

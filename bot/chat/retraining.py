@@ -80,10 +80,9 @@ class Retraining:
         """Report the jobs whose end no one was told of, because the bot was stopped."""
         await self._app.training.sweep()
         for job in await self._app.training.jobs.unannounced():
+            caller = Caller(job.guild_id, job.user_id, job.channel_id)
+            await self._announce(caller, job.outcome or "")
             await self._app.training.jobs.mark_announced(job.version)
-            await self._announce(
-                Caller(job.guild_id, job.user_id, job.channel_id), job.outcome or ""
-            )
 
     async def stop(self) -> None:
         for task in self._running:

@@ -67,7 +67,8 @@ class Writing:
         writing = self._app.writer.write(caller_of(interaction), engine, asked)
         entry, result = await in_time(interaction, writing)
         content, files = _message(result, entry.seed)
-        await reply(interaction, content, view=_controls(result, entry.id), files=files)
+        view = _controls(result, entry.id) if entry.id else None
+        await reply(interaction, content, view=view, files=files)
 
     async def _continue_message(
         self, interaction: discord.Interaction, message: discord.Message

@@ -62,9 +62,12 @@ async def train(
 @click.command("eval")
 @click.argument("name", metavar="ENGINE")
 @click.argument("file", type=_FILE)
+@click.option("--field", help="The column or field with the text, if that is unclear.")
 @model_option
 @with_shell
-async def evaluate(shell: Shell, name: str, file: Path, model: str | None) -> None:
+async def evaluate(
+    shell: Shell, name: str, file: Path, field: str | None, model: str | None
+) -> None:
     """Score ENGINE's model on FILE. Lower is better."""
     app = shell.app
     engine = engine_named(app.engines, name)
@@ -73,7 +76,7 @@ async def evaluate(shell: Shell, name: str, file: Path, model: str | None) -> No
 
     def work() -> tuple[str, float]:
         _, loaded = app.library.load_first(engine, folders[:1])
-        return loaded.version, learner.evaluate(loaded.model, read_sources([file]))
+        return loaded.version, learner.evaluate(loaded.model, read_sources([file]), field)
 
     version, score = await app.executor.run(work)
     readable = f"{learner.measure.replace('_', ' ')} {score:.4g} ({version})"

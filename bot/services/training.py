@@ -1,10 +1,10 @@
 """Training jobs, from the queue to a published model. `/retrain` and `train` share all of it."""
 
 import asyncio
+import os
 import secrets
 import shutil
 from collections.abc import Awaitable, Callable
-from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -133,8 +133,8 @@ class Training:
         most = self._config.retrain.max_minutes
         if order.upload and options.minutes > most:
             raise InkwrightError(f"minutes should be at most {most:g} on this bot.")
-        if order.output and order.output.exists() and any(order.output.glob("*")):
-            raise InkwrightError(f"{order.output} is not empty: give --output a new folder.")
+        if order.output:
+            _require_usable(order.output)
 
     async def _run(self, order: Order, bench: Bench, status: Status, watch: Watcher) -> None:
         while await self._look_at_queue(status):
@@ -192,8 +192,8 @@ class Training:
         assert status.found
         version, guild_id = status.version, order.caller.guild_id
         status.folder = order.output or self._library.folder / version
-        size = await asyncio.to_thread(_move, bench.draft, status.folder)
         if order.output:
+            await asyncio.to_thread(shutil.copytree, bench.draft, order.output, dirs_exist_ok=True)
             status.outcome = f"The model is in {order.output}. Nothing was activated."
         else:
             status.activated = trained.is_better
@@ -210,7 +210,7 @@ class Training:
                 measure=trained.measure,
                 score_before=trained.before,
                 score_after=trained.after,
-                bytes=size,
+                bytes=await asyncio.to_thread(_move, bench.draft, status.folder),
             )
             await self._models.add(model, trained.is_better, status.outcome)
         if trained.checkpoint:
@@ -220,11 +220,16 @@ class Training:
             status.outcome += f" To stay within the disk quota, {', '.join(pruned)} was deleted."
 
 
+def _require_usable(output: Path) -> None:
+    """Found out now, and not after hours of training."""
+    nearest = next(path for path in (output, *output.absolute().parents) if path.exists())
+    if not (nearest.is_dir() and os.access(nearest, os.W_OK)):
+        raise InkwrightError(f"Cannot write to {output}: give --output another folder.")
+    if any(output.glob("*")):
+        raise InkwrightError(f"{output} is not empty: give --output a new folder.")
+
+
 def _move(draft: Path, destination: Path) -> int:
-    """Within the data folder this is one atomic rename. Returns the model's size."""
-    size = sum(path.stat().st_size for path in draft.iterdir())
-    destination.parent.mkdir(parents=True, exist_ok=True)
-    with suppress(FileNotFoundError):
-        destination.rmdir()
-    shutil.move(draft, destination)
-    return size
+    """One atomic rename. Returns the model's size."""
+    destination.parent.mkdir(exist_ok=True)
+    return sum(path.stat().st_size for path in draft.rename(destination).rglob("*"))

@@ -1,5 +1,6 @@
 """The road that every request takes: settings, model, engine, log."""
 
+import logging
 import secrets
 import time
 from collections.abc import Mapping
@@ -15,6 +16,8 @@ from inkwright.engines.protocol import MAX_SEED, AnyEngine, Generation, Options,
 from inkwright.models.errors import InkwrightError
 
 _STAND_IN_NOTE = "The active model could not be loaded, so an earlier one wrote this."
+
+_logger = logging.getLogger(__name__)
 
 
 class Writer:
@@ -60,7 +63,11 @@ class Writer:
                 milliseconds=round(1000 * (time.perf_counter() - started), 1),
                 **outcome,
             )
-            return await self._log.add(entry)
+            try:
+                return await self._log.add(entry)
+            except InkwrightError as error:  # A full disk is no reason to withhold a poem.
+                _logger.warning("A generation was not logged. %s", error)
+                return entry
 
         try:
             version, result = await self._executor.run(generate, self._timeout)

@@ -11,7 +11,7 @@ from inkwright.engines.protocol import Generation
 
 
 class Entry(BaseModel, frozen=True):
-    id: int = 0
+    id: int = 0  # Until it has been stored.
     created_at: str = ""
     guild_id: int
     user_id: int | None

@@ -21,6 +21,9 @@ MAX_FILES = 10_000
 
 _ENCODINGS = ["utf_8", "utf_16", "gb18030", "big5", "cp1252"]
 _CONTROL = re.compile("[\x00-\x08\x0e-\x19]")
+_PICTURES = (".png", ".jpg", ".jpeg", ".gif", ".webp", "thumbs.db")  # Passed over in an archive.
+_NOT_TEXT = "{} is not plain text in a known encoding: save it as UTF-8 text, CSV or JSON."
+_MARKUP = re.compile(r"\s*(<!doctype html|<html|<\?xml|\{\\rtf|%PDF-)", re.IGNORECASE)
 _OFFICE_PARTS = {"[Content_Types].xml", "mimetype"}
 _NOT_CONTENT = re.compile(r"(^|/)(\.\w|__MACOSX/|(readme|licen[cs]e)(\.\w+)?$)", re.IGNORECASE)
 
@@ -46,6 +49,11 @@ def read_sources(paths: Sequence[Path], max_bytes: int = MAX_UNPACKED_BYTES) -> 
     return sources
 
 
+def single_spaced(text: str) -> str:
+    """Where a blank line follows every line, as after some conversions, it means nothing."""
+    return text if re.search(r"[^\n]\n[^\n]", text) else text.replace("\n\n", "\n")
+
+
 class _Unpacker:
     def __init__(self, max_bytes: int) -> None:
         self._max_bytes = max_bytes
@@ -59,8 +67,8 @@ class _Unpacker:
             self._bytes += size
             if (text := _decode(data)) is not None:
                 yield Source(name, text)
-            elif depth == 0:  # Inside an archive, a cover picture is no reason to refuse.
-                raise InkwrightError(f"{name} is not text: save it as plain text, CSV or JSON.")
+            elif not name.lower().endswith(_PICTURES) or depth == 0:
+                raise InkwrightError(_NOT_TEXT.format(name))
         elif depth == MAX_NESTING:
             raise InkwrightError(f"{name} is packed more than {MAX_NESTING} archives deep.")
         elif is_gzip:
@@ -72,7 +80,7 @@ class _Unpacker:
     def _unzip(self, name: str, data: bytes, depth: int) -> Iterator[Source]:
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
             if _OFFICE_PARTS.intersection(archive.namelist()):
-                raise InkwrightError(f"{name} is not text: save it as plain text, CSV or JSON.")
+                raise InkwrightError(_NOT_TEXT.format(name))
             members = [
                 member
                 for member in archive.infolist()
@@ -102,6 +110,6 @@ class _Unpacker:
 
 def _decode(data: bytes) -> str | None:
     match = charset_normalizer.from_bytes(data, cp_isolation=_ENCODINGS).best()
-    if match is None or _CONTROL.search(text := str(match)):
+    if match is None or _CONTROL.search(text := str(match)) or _MARKUP.match(text):
         return None
     return "\n".join(text.replace("\ufeff", "").splitlines()) + "\n"

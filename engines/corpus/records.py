@@ -14,6 +14,8 @@ from inkwright.models.errors import InkwrightError
 
 Fields = dict[str, list[str]]
 
+MAX_LINE_CHARACTERS = 1_000_000  # Except in JSON, which is often all one line.
+
 _DELIMITERS = "\t;,|"
 _JSON_START = re.compile(r'\s*(\{\s*"|\[\s*["{\[\]])')
 _SPACE = re.compile(r"\s*")
@@ -26,18 +28,22 @@ def find_texts(source: Source, fits: Callable[[str], bool], field: str | None) -
     name = source.name.lower()
     if name.endswith((".json", ".jsonl", ".ndjson")) or _JSON_START.match(source.text):
         fields = _json_fields(source)
+    elif max(map(len, source.text.split("\n"))) > MAX_LINE_CHARACTERS:
+        raise InkwrightError(
+            f"{source.name} has a line of over {MAX_LINE_CHARACTERS:,} characters."
+        )
     elif name.endswith((".csv", ".tsv")) or _is_tabbed(source.text):
         fields = _table_fields(source, fits)
     else:
         return None
-    if field is not None:
-        if field not in fields:
-            raise InkwrightError(f"{source.name} has no field {field}, only {_listed(fields)}.")
+    if field is not None and field in fields:
         return fields[field]
     sizes = {name: _fitting_size(values, fits) for name, values in fields.items()}
     most = max(sizes.values(), default=0)
     if not most:
         return []
+    if field is not None:
+        raise InkwrightError(f"{source.name} has no field {field}, only {_listed(fields)}.")
     rivals = {name: fields[name] for name, size in sizes.items() if size >= most * _RIVAL_SHARE}
     if len(rivals) > 1:
         raise InkwrightError(
@@ -59,7 +65,7 @@ def _json_fields(source: Source) -> Fields:
     fields: Fields = defaultdict(list)
     try:
         values = list(_json_values(source.text))
-        _collect(values[0] if len(values) == 1 else values, "text", fields, is_item=False)
+        _collect(values[0] if len(values) == 1 else values, "text", fields, is_outermost=True)
     except json.JSONDecodeError as error:
         raise InkwrightError(
             f"{source.name} is not valid JSON at line {error.lineno}, column {error.colno}."
@@ -77,21 +83,29 @@ def _json_values(text: str) -> Iterator[object]:
         yield value
 
 
-def _collect(value: object, name: str, fields: Fields, is_item: bool) -> None:
-    """`is_item` is whether this is part of one text, or else of what wraps the collection."""
+def _collect(value: object, name: str, fields: Fields, is_outermost: bool = False) -> None:
     if isinstance(value, str):
         # JSON can hold half a surrogate pair, which nothing else can.
         fields[name].append(value.encode(errors="replace").decode())
     elif isinstance(value, dict):
-        is_collection = not is_item and len(value) >= MIN_DOCUMENTS  # Keyed by title or by id.
+        is_collection = _is_keyed_by_item(value, is_outermost)
         for key, inner in value.items():
-            _collect(inner, name if is_collection else key, fields, is_item or is_collection)
+            _collect(inner, name if is_collection else key, fields)
     elif isinstance(value, list):
-        if is_item and value and all(isinstance(line, str) for line in value):
-            _collect("\n".join(value), name, fields, is_item)
+        if not is_outermost and value and all(isinstance(line, str) for line in value):
+            _collect("\n".join(value), name, fields)
         else:
             for inner in value:
-                _collect(inner, name, fields, is_item=True)
+                _collect(inner, name, fields)
+
+
+def _is_keyed_by_item(value: dict[str, object], is_outermost: bool) -> bool:
+    """Whether keys are row numbers, titles or authors, and not the names of fields."""
+    if all(key.isdigit() for key in value):
+        return True
+    lengths = [len(inner) for inner in value.values() if isinstance(inner, list)]
+    are_groups = len(lengths) == len(value) and len(set(lengths)) > 1  # Columns are of one length.
+    return is_outermost and (are_groups or len(value) >= MIN_DOCUMENTS)
 
 
 def _is_tabbed(text: str) -> bool:
@@ -113,9 +127,10 @@ def _table_fields(source: Source, fits: Callable[[str], bool]) -> Fields:
             if cell.strip():
                 columns[index].append(cell)
     names = [cell.strip() for cell in header]
+    uses = Counter(names)
 
     def name_of(index: int) -> str:
-        is_named = index < len(names) and names[index] and names.count(names[index]) == 1
+        is_named = index < len(names) and names[index] and uses[names[index]] == 1
         return names[index] if is_named else str(index + 1)
 
     return {name_of(index): cells for index, cells in columns.items()}

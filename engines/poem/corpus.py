@@ -3,21 +3,23 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import chain, groupby
+from itertools import chain, groupby, islice
 from statistics import median
 
 from inkwright.engines.corpus.documents import Corpus
-from inkwright.engines.corpus.files import Source
+from inkwright.engines.corpus.files import Source, single_spaced
 from inkwright.engines.corpus.records import find_texts
-from inkwright.engines.poem import verse
+from inkwright.engines.poem import headings, verse
 from inkwright.engines.poem.script import to_model_script
 from inkwright.models.errors import InkwrightError
-from inkwright.models.verse.layout import lines_of
+from inkwright.models.verse.layout import FREE, lines_of, shape_of
 
 MAX_POEM_CHARACTERS = 2_500
 
+_TOO_LONG = f"longer than {MAX_POEM_CHARACTERS:,} characters"
 _PARTICLE = re.compile("[曰也者而之其以於則乎矣的了是]")
 _SAMPLE = 500
+_MOST_STANZAS = 16  # In a usual poem.
 
 
 def read_poems(sources: Sequence[Source], field: str | None = None) -> Corpus:
@@ -26,10 +28,9 @@ def read_poems(sources: Sequence[Source], field: str | None = None) -> Corpus:
     seen: set[str] = set()
     for source in sources:
         texts = find_texts(source, _holds_verse, field)
-        titled = _plain_poems(source.text) if texts is None else (("", text) for text in texts)
-        for title, text in titled:
+        for title, text in _poems(source.text) if texts is None else _poems_in_records(texts):
             if len(text) > MAX_POEM_CHARACTERS:
-                corpus.skipped[f"longer than {MAX_POEM_CHARACTERS:,} characters"] += 1
+                corpus.skipped[_TOO_LONG] += 1
             elif verse.has_lost_character(text):
                 corpus.skipped["with a lost character"] += 1
             elif not verse.is_verse(poem := verse.tidy(text)):
@@ -40,6 +41,8 @@ def read_poems(sources: Sequence[Source], field: str | None = None) -> Corpus:
                 seen.add(words)
                 corpus.documents.append(poem)
                 corpus.titles[poem] = title
+    if not corpus.documents and corpus.skipped.keys() == {_TOO_LONG}:
+        raise InkwrightError(f"Every poem here is {_TOO_LONG}: put a blank line between poems.")
     if not corpus.documents or _is_prose(corpus.documents):
         cause = (
             "This is prose, not Chinese verse" if corpus.documents else "No Chinese verse was found"
@@ -51,36 +54,57 @@ def read_poems(sources: Sequence[Source], field: str | None = None) -> Corpus:
 
 
 def _holds_verse(text: str) -> bool:
-    poem = verse.tidy(text[:MAX_POEM_CHARACTERS])
-    # Titles and tags also come as a few short runs of characters, but they have no stops.
-    is_stopped = verse.is_punctuated([text[:200]])
-    return verse.is_verse(poem) and (is_stopped or (len(poem) >= 16 and _is_even(poem)))
-
-
-def _plain_poems(text: str) -> Iterator[tuple[str, str]]:
-    """Titles and poems that stand one to a line, or in blocks between blank lines and headings."""
-    lines = [line.strip()[: MAX_POEM_CHARACTERS * 2] for line in text.splitlines()]
-    punctuated = verse.is_punctuated(lines[:_SAMPLE])
-    runs = groupby(lines, key=lambda line: verse.is_heading(line, punctuated))
-    blocks = [list(block) for is_heading, block in runs if not is_heading]
-    if _is_poem_a_line(blocks):
-        for line in chain.from_iterable(blocks):
-            poem = verse.without_title(line)
-            yield line.removesuffix(poem), poem
-    else:
-        yield from (("", "\n".join(verse.unheaded(block))) for block in blocks)
-
-
-def _is_poem_a_line(blocks: list[list[str]]) -> bool:
-    sample = [(line, len(block)) for block in blocks[:_SAMPLE] for line in block[:_SAMPLE]]
-    sample = sample[:_SAMPLE]
-    if not sample:
+    rows = _rows(text[:MAX_POEM_CHARACTERS])
+    poem = verse.tidy("\n".join(headings.unheaded(list(filter(None, rows)))))
+    if not verse.is_verse(poem) or poem.count("的") > 0.02 * len(poem):  # A modern translation.
         return False
-    titled = sum(verse.without_title(line) != line for line, _ in sample)
-    verse_lines = median(len(lines_of(verse.tidy(line))) for line, _ in sample)
-    # Four verse lines in a row of text can also be a stanza, but then blocks are short.
-    is_one_list = len(blocks) == 1 or median(size for _, size in sample) > 12
-    return 2 * titled > len(sample) or (verse_lines >= 4 and is_one_list)
+    # Titles and tags also come as a few short runs of characters, but they have no stops.
+    return headings.is_punctuated(rows) or (len(poem) >= 16 and _is_even(poem))
+
+
+def _rows(text: str) -> list[str]:
+    rows = (row.strip()[: 2 * MAX_POEM_CHARACTERS] for row in text.splitlines())
+    return list(headings.without_commentary(rows))
+
+
+def _poems_in_records(texts: list[str]) -> Iterator[tuple[str, str]]:
+    blocks = [list(filter(None, _rows(text))) for text in texts]
+    return _poems_in_blocks(blocks, _is_poem_a_row(blocks, _MOST_STANZAS))
+
+
+def _poems(text: str) -> Iterator[tuple[str, str]]:
+    """Titles and poems that stand one to a row, or in blocks between blank rows and headings."""
+    rows = _rows(single_spaced(text))
+    punctuated = headings.is_punctuated(rows[:_SAMPLE])
+    runs = groupby(rows, key=lambda row: headings.is_heading(row, punctuated))
+    blocks = [list(block) for is_heading, block in runs if not is_heading]
+    blocks = [block for block in blocks if not headings.is_title_with_a_comma(block)]
+    return _poems_in_blocks(
+        blocks, _is_poem_a_row(blocks, 2 if len(blocks) == 1 else _MOST_STANZAS)
+    )
+
+
+def _poems_in_blocks(blocks: list[list[str]], is_poem_a_row: bool) -> Iterator[tuple[str, str]]:
+    if is_poem_a_row:
+        for row in chain.from_iterable(blocks):
+            poem = headings.without_title(row)
+            yield row.removesuffix(poem), poem
+    else:
+        yield from (("", "\n".join(headings.unheaded(block))) for block in blocks)
+
+
+def _is_poem_a_row(blocks: list[list[str]], most_stanzas: int) -> bool:
+    """A row of four lines or more may be a poem or a stanza."""
+    sample = list(islice(((row, len(block)) for block in blocks for row in block), _SAMPLE))
+    if len(sample) < 2:
+        return False
+    verses = [headings.without_title(row) for row, _ in sample]
+    titled = sum(found != row for found, (row, _) in zip(verses, sample, strict=True))
+    poems = list(map(verse.tidy, verses))
+    regular = sum(shape_of(poem) != FREE for poem in poems)
+    is_long = median(len(lines_of(poem)) for poem in poems) >= 4
+    most_rows = 2 if 2 * regular > len(sample) else most_stanzas
+    return is_long and (2 * titled > len(sample) or median(n for _, n in sample) > most_rows)
 
 
 def _is_even(poem: str) -> bool:

@@ -40,8 +40,8 @@ class PoemEngine:
     def score(self, model: Poet, documents: Sequence[str]) -> float:
         return model.model.perplexity(documents)
 
-    def evaluate(self, model: Poet, sources: Sequence[Source]) -> float:
-        return self.score(model, read_poems(sources).documents)
+    def evaluate(self, model: Poet, sources: Sequence[Source], field: str | None) -> float:
+        return self.score(model, read_poems(sources, field).documents)
 
     def sample_options(self, documents: Sequence[str]) -> dict[str, Any]:
         free = sum(shape_of(poem) == FREE for poem in documents)

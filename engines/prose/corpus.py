@@ -3,10 +3,10 @@
 import re
 import textwrap
 from collections.abc import Iterator, Sequence
-from itertools import dropwhile, pairwise
+from itertools import chain, dropwhile, pairwise
 
-from inkwright.engines.corpus.documents import Corpus
-from inkwright.engines.corpus.files import Source
+from inkwright.engines.corpus.documents import MIN_DOCUMENTS, Corpus
+from inkwright.engines.corpus.files import Source, single_spaced
 from inkwright.engines.corpus.records import find_texts
 from inkwright.models.errors import InkwrightError
 from inkwright.models.prose.tokenizers import straighten
@@ -19,7 +19,7 @@ _GUTENBERG_END = re.compile(
 )
 _CREDIT = re.compile(
     r"project gutenberg|https?://|www\.|\be-?(text|book)\b|proofreading team|transcriber'?s? note"
-    r"|^(produced|illustrated|printed) by",
+    r"|^(produced|illustrated) by|^(\w+: )?printed by",
     re.IGNORECASE,
 )
 _EDITORS_TAG = re.compile(r"\[(?:Illustration|Footnote|Sidenote|Pg )[^\[\]]{0,1000}\]|\[\d+\]")
@@ -29,9 +29,7 @@ _HEADING = re.compile(
 )
 _SENTENCE_MARK = re.compile(r"[.!?…。！？।؟]")
 _CLOSED = re.compile(r"""[.!?…:。！？：।؟]["'”’」』)*]*$""")
-_PARAGRAPH_PIECE = re.compile(
-    rf".{{1,{LONGEST_PARAGRAPH}}}(?:$|(?<=[.!?。！？]))|.{{{LONGEST_PARAGRAPH}}}"
-)
+_SHORT_PIECE = 300
 _UNSPACED = re.compile("[\u3000-\u30ff\u3400-\u9fff\uff00-\uffef]")  # Chinese and Japanese.
 _SHORTEST_REPEAT = 60  # A shorter paragraph ("Yes," said Alice.) may well come twice.
 
@@ -39,24 +37,28 @@ _SHORTEST_REPEAT = 60  # A shorter paragraph ("Yes," said Alice.) may well come 
 def read_paragraphs(sources: Sequence[Source], field: str | None = None) -> Corpus:
     corpus = Corpus("paragraphs")
     seen: set[str] = set()
-    for source in sources:
-        texts = find_texts(source, _holds_prose, field)
-        for text in [source.text] if texts is None else texts:
-            for paragraph in _story(text):
-                if _CREDIT.search(paragraph):
-                    corpus.skipped["credits or links"] += 1
-                elif _is_heading(paragraph):
-                    corpus.skipped["headings"] += 1
-                elif len(paragraph) >= _SHORTEST_REPEAT and paragraph in seen:
-                    corpus.skipped["repeated"] += 1
-                else:
-                    seen.add(paragraph)
-                    corpus.documents += filter(
-                        None, map(str.strip, _PARAGRAPH_PIECE.findall(paragraph))
-                    )
+    for paragraph in chain.from_iterable(map(_paragraphs, texts_of(sources, field))):
+        if _CREDIT.search(paragraph):
+            corpus.skipped["credits or links"] += 1
+        elif _is_heading(paragraph):
+            corpus.skipped["headings"] += 1
+        elif len(paragraph) >= _SHORTEST_REPEAT and paragraph in seen:
+            corpus.skipped["repeated"] += 1
+        else:
+            seen.add(paragraph)
+            corpus.documents += _divided(paragraph, LONGEST_PARAGRAPH)
+    if len(corpus.documents) < MIN_DOCUMENTS:  # A story that was saved without its line breaks.
+        pieces = (_divided(paragraph, _SHORT_PIECE) for paragraph in corpus.documents)
+        corpus.documents = list(chain.from_iterable(pieces))
     if not corpus.documents:
         raise InkwrightError("There is no prose here: the continue engine learns from sentences.")
     return corpus
+
+
+def texts_of(sources: Sequence[Source], field: str | None) -> Iterator[str]:
+    for source in sources:
+        texts = find_texts(source, _holds_prose, field)
+        yield from [source.text] if texts is None else texts
 
 
 def _holds_prose(text: str) -> bool:
@@ -71,17 +73,21 @@ def _is_heading(paragraph: str) -> bool:
     return is_short and (not has_punctuation or (paragraph.isupper() and paragraph[0].isalpha()))
 
 
-def _story(text: str) -> Iterator[str]:
-    if start := _GUTENBERG_START.search(text):
-        text = text[start.end() :]
-    if end := _GUTENBERG_END.search(text):
-        text = text[: end.start()]
-    text = _ITALICS.sub("", _EDITORS_TAG.sub("", straighten(text))).replace("--", "—")
-    paragraphs = filter(
-        None, (" ".join(block.split()) for block in _unwrapped(textwrap.dedent(text).split("\n")))
-    )
-    # A Gutenberg book opens with its title page, dedication and contents.
-    return dropwhile(_is_front_matter, paragraphs) if start else paragraphs
+def _divided(paragraph: str, most: int) -> list[str]:
+    pieces = re.findall(rf".{{1,{most}}}(?:$|(?<=[.!?。！？]))|.{{{most}}}", paragraph)
+    return list(filter(None, map(str.strip, pieces)))
+
+
+def _paragraphs(text: str) -> Iterator[str]:
+    """A file may hold several Gutenberg books, each between a header and a licence."""
+    whole, *books = _GUTENBERG_START.split(single_spaced(text))
+    for book in books or [whole]:
+        story = straighten(_GUTENBERG_END.split(book, maxsplit=1)[0])
+        story = _ITALICS.sub("", _EDITORS_TAG.sub("", story)).replace("--", "—")
+        blocks = _unwrapped(textwrap.dedent(story).split("\n"))
+        paragraphs = filter(None, (" ".join(block.split()) for block in blocks))
+        # Such a book opens with its title page, dedication and contents.
+        yield from dropwhile(_is_front_matter, paragraphs) if books else paragraphs
 
 
 def _is_front_matter(paragraph: str) -> bool:

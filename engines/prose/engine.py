@@ -10,7 +10,7 @@ from pydantic import Field
 
 from inkwright.engines.corpus.documents import Corpus
 from inkwright.engines.corpus.files import Source
-from inkwright.engines.prose.corpus import read_paragraphs
+from inkwright.engines.prose.corpus import read_paragraphs, texts_of
 from inkwright.engines.prose.draft import StoryDraft
 from inkwright.engines.prose.storyteller import Storyteller
 from inkwright.engines.prose.words import WordRules, has_any
@@ -73,8 +73,10 @@ class ContinueEngine:
     def score(self, model: Storyteller, documents: Sequence[str]) -> float:
         return model.model.bits_per_byte("\n".join(documents) + "\n")
 
-    def evaluate(self, model: Storyteller, sources: Sequence[Source]) -> float:
-        return model.model.bits_per_byte("".join(source.text for source in sources))
+    def evaluate(self, model: Storyteller, sources: Sequence[Source], field: str | None) -> float:
+        """Plain text is scored whole, headings and all, so that the figure can be compared."""
+        texts = [text.removesuffix("\n") for text in texts_of(sources, field)]
+        return self.score(model, texts or self.read(sources, field).documents)
 
     def sample_options(self, documents: Sequence[str]) -> dict[str, Any]:
         opening = " ".join(max(documents[:20], key=len).split()[:6])[:40]

@@ -43,6 +43,16 @@ def test_every_prompt_and_generation_is_logged(cli, data_dir):
         assert refused.fetchall() == [("hello",)]
 
 
+def test_a_poem_is_still_written_when_the_log_cannot_be(cli, data_dir, caplog):
+    cli("history")
+    with closing(sqlite3.connect(data_dir / "inkwright.db")) as database:
+        database.execute(
+            "CREATE TRIGGER full BEFORE INSERT ON generations BEGIN SELECT RAISE(FAIL, 'full'); END"
+        )
+    assert "春" in cli("poem", "春").out
+    assert "was not logged" in caplog.text
+
+
 def test_check_exits_zero_whenever_it_could_judge(cli):
     good, bad = cli("check", TOWER, "--json"), cli("check", TOWER.replace("河", "水"), "--json")
     assert (good.status, good.rows[0]["regulated"]) == (0, True)
@@ -74,6 +84,7 @@ def test_eval_gives_each_engines_measure(cli, tmp_path):
         (["train", "essay", __file__], "poem"),
         (["train", "poem", __file__, "--preset", "huge"], "classic"),
         (["train", "poem", __file__, "--output", "."], "not empty"),
+        (["train", "poem", __file__, "--output", f"{__file__}/m"], "Cannot write"),
         (["train", "poem", __file__], "No Chinese verse"),
         (["model", "rollback", "poem"], "no earlier"),
     ],

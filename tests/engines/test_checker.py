@@ -78,6 +78,11 @@ def test_rhyme_faults():
     assert faults("春眠不觉晓，处处闻啼鸟。夜来风雨声，花落知多少。") == [(2, 5, "仄韻")]
 
 
+def test_a_first_line_with_two_readings_rhymes_if_it_can():
+    poem = "朝辞白帝彩云间，千里江陵一日还。两岸猿声啼不住，轻舟已过万重山。"
+    assert summary(check(poem)) == "七绝 · 平起首句入韵 · 十五删"
+
+
 def test_only_the_first_line_may_borrow_a_neighbouring_rhyme():
     borrowed = "清明时节雨纷纷，路上行人欲断魂。借问酒家何处有，牧童遥指杏花村。"
     assert summary(check(borrowed)) == "七绝 · 平起首句入韵 · 十三元"
@@ -101,6 +106,13 @@ def test_only_the_first_line_may_borrow_a_neighbouring_rhyme():
         f"《登鹳雀楼》王之涣 {TOWER}",
         f"登鹳雀楼 作者：王之涣 {TOWER}",
         f"登鹳雀楼:{TOWER}",
+        f"登鹳雀楼，王之涣，{TOWER}",
+        f"登楼，有怀\n王之涣\n{TOWER}",
+        f"{TOWER}——王之涣",
+        f"{TOWER}\n王之涣",
+        "白日依山尽\n黄河入海流。\n欲穷千里目\n更上一层楼。",
+        "白日依山尽，黄河入海流：欲穷千里目，更上一层楼。",
+        "登鹳雀楼\n王之涣\n白日依山尽、黄河入海流、欲穷千里目、更上一层楼",
         f"“{TOWER}”\n——王之涣",
         f"{TOWER} ——王之涣《登鹳雀楼》",
         "登鹳雀楼 王之涣 白日依山尽 黄河入海流 欲穷千里目 更上一层楼",
@@ -125,7 +137,13 @@ def test_a_simplified_character_may_be_any_that_it_stands_for():
 
 @pytest.mark.parametrize(
     "uneven",
-    ["昨夜雨疏风骤，浓睡不消残酒。试问卷帘人，却道海棠依旧。", TOWER + TOWER[:12], TOWER[:12]],
+    [
+        "昨夜雨疏风骤，浓睡不消残酒。试问卷帘人，却道海棠依旧。",
+        TOWER + TOWER[:12],
+        f"君不见，{TOWER}",
+        f"{TOWER}归去来。",
+        TOWER[:12],
+    ],
 )
 def test_other_verse_gets_no_list_of_faults(uneven):
     verdict = check(uneven)

@@ -29,7 +29,7 @@ LAYOUTS = {
     "bare.txt": each(str),
     "double-spaced.txt": each(str, "\n\n"),
     "colons.txt": each(lambda p: f"卷一:出塞，寄人:{p}"),
-    "wide-colon.txt": each(lambda p: f"出塞：{p}"),
+    "wide-colon.txt": each(lambda p: f"塞上望云：{p}"),
     "numbered.txt": each(lambda p: f"12. 《出塞》{p}"),
     "ascii.txt": each(lambda p: f"出塞:{ascii_marks(p)}"),
     "blocks.txt": each(lambda p: f"《出塞》\n唐·王昌龄\n{p[:12]}\n{p[12:]}", "\n\n"),
@@ -37,6 +37,28 @@ LAYOUTS = {
     "unpunctuated.txt": each(lambda p: "\n".join(["出塞", "王昌龄", *lines(p)]), "\n\n"),
     "spaces.txt": each(lambda p: " ".join(lines(p))),
     "notes.txt": each(lambda p: f"[{p[0]}]{p[1:5]}（一作寒）{p[5:]}"),
+    "spaced-title.txt": each(lambda p: f"出塞 其一 王昌龄 {p}"),
+    "bars.txt": each(lambda p: f"出塞|王昌龄|{p}"),
+    "bracketed.txt": each(lambda p: f"《出塞》王昌龄 {p}"),
+    "really-csv.txt": lambda ps: "题目,作者,内容\n" + each(lambda p: f"出塞,王昌龄,{p}")(ps),
+    "by-author.txt": lambda ps: "".join(
+        "王昌龄\n" * (n % 4 == 0) + f"{p}\n" for n, p in enumerate(ps)
+    ),
+    "spaced-couplets.txt": each(lambda p: f"出塞\n\n{p[:12]}\n\n{p[12:]}", "\n\n"),
+    "annotated.txt": each(lambda p: f"{p}\n注释：此诗作于开元年间，写边塞之苦。"),
+    "appraised.txt": each(
+        lambda p: f"{p[:12]}\n{p[12:]}\n【赏析】\n全诗气象雄浑，意境开阔。", "\n\n"
+    ),
+    "breaks.csv": each(lambda p: f"出塞,{p[:12]}<br/>{p[12:]}"),
+    "rows.json": lambda ps: json.dumps([["出塞", "王昌龄", p] for p in ps]),
+    "poets.json": lambda ps: json.dumps({"高适": ps[:5], "岑参": ps[5:]}),
+    "grouped.json": lambda ps: json.dumps([{"poems": ps[:5]}, {"poems": ps[5:]}]),
+    "translated.jsonl": each(
+        lambda p: json.dumps({"a": p, "b": "边关的明月，照着远方的将士。" * 4})
+    ),
+    "comma-title.txt": each(lambda p: f"秋日登楼，寄友人\n王昌龄\n{p[:12]}\n{p[12:]}", "\n\n"),
+    "columns.json": lambda ps: json.dumps({"title": ["出塞"] * len(ps), "body": ps}),
+    "pandas.json": lambda ps: json.dumps({"body": dict(enumerate(ps))}),
     "tabs.txt": each(lambda p: f"出塞\t王昌龄\t{p}"),
     "headless.csv": each(lambda p: f'出塞,"{ascii_marks(p)}"'),
     "one-column.csv": lambda ps: "内容\n" + "\n".join(ps),
@@ -100,6 +122,27 @@ def test_two_columns_of_verse_need_the_field_option():
     assert poems_in(table, "a.csv", "和作").documents[0] == to_model_script(frontier_poems(1, 2)[0])
     with pytest.raises(InkwrightError, match="no field 内容"):
         poems_in(table, "a.csv", "内容")
+
+
+def test_a_colon_within_the_verse_is_not_the_end_of_a_title():
+    row = "杂诗:君自故乡来,应知故乡事:来日绮窗前,寒梅著花未?"
+    assert poems_in(row).documents == ["君自故鄉來，應知故鄉事：來日綺窗前，寒梅著花未？"]
+
+
+def test_every_stanza_of_an_ode_is_kept():
+    stanzas = ["女曰：鸡鸣，士曰昧旦！", "子兴视夜，明星有烂。将翱将翔，弋凫与雁。"]
+    (poem,) = poems_in(json.dumps([{"content": stanzas}]), "a.json").documents
+    assert poem == to_model_script("".join(stanzas))
+
+
+def test_a_file_that_is_one_record_is_one_poem():
+    record = json.dumps({"title": "登鹳雀楼", "paragraphs": [TOWER[:12], TOWER[12:]]})
+    assert poems_in(record, "a.json").documents == [to_model_script(TOWER)]
+
+
+def test_an_endless_line_is_refused():
+    with pytest.raises(InkwrightError, match="a line of over"):
+        poems_in("春" * 1_000_001)
 
 
 def test_broken_json_is_located():

@@ -155,7 +155,7 @@ def test_blocked_words_are_kept_out_in_either_script(write_poem, form):
         ({"text": "春 夏 秋 冬 雪"}, "room for 4"),
         ({"text": "春" * 28, "mode": "opening", "form": "七绝"}, "nothing to write"),
         ({"text": "春", "rhyme": "月"}, "oblique"),
-        ({"text": "春", "rhyme": "abc"}, "like 一东"),
+        ({"text": "春", "rhyme": "a"}, "like 一东"),
         ({"text": "春風", "blocked": ["风"]}, "blocked"),
     ],
 )

@@ -51,6 +51,19 @@ def test_a_gutenberg_book_gives_the_story_alone(tmp_path):
     assert read_paragraphs(read_sources([path])).documents == expected
 
 
+def test_every_book_in_a_file_is_read():
+    start, end = (f"*** {word} OF THIS PROJECT GUTENBERG EBOOK ***" for word in ("START", "END"))
+    licence = "You may copy this work, and give it away."
+    assert (
+        paragraphs_in("\n".join([start, *STORY[:9], end, licence, start, *STORY[9:], end])) == STORY
+    )
+
+
+def test_double_spacing_is_undone():
+    wrapped = "\n\n".join(textwrap.fill(paragraph, 70) for paragraph in STORY)
+    assert paragraphs_in(wrapped.replace("\n", "\n\n")) == STORY
+
+
 def test_the_prose_is_found_in_tables_and_records():
     table = io.StringIO()
     csv.writer(table).writerows([("id", "title", "body"), *((1, "A Tale", p) for p in STORY)])
@@ -67,8 +80,9 @@ def test_chinese_is_rejoined_without_spaces():
     assert paragraphs_in(wrapped) == paragraphs
 
 
-def test_one_endless_line_is_divided_between_sentences():
-    text = " ".join(robot_paragraphs(200))
+@pytest.mark.parametrize("count", [30, 400])
+def test_one_long_line_is_divided_between_sentences(count):
+    text = " ".join(robot_paragraphs(count))
     pieces = paragraphs_in(text)
-    assert " ".join(pieces) == text
+    assert " ".join(pieces) == text and len(pieces) >= 10
     assert all(len(piece) <= LONGEST_PARAGRAPH and piece.endswith(".") for piece in pieces)

@@ -44,11 +44,10 @@ def test_it_stops_when_the_time_is_up():
     assert (progress.steps, progress.fraction) == (1, 1)
 
 
-def test_weights_from_after_a_divergence_are_never_returned():
-    weights, _ = fit(Scripted([5, 4, math.nan, 1]), SCHEDULE, Run(600))
-    assert weights["steps"] == 2
+@pytest.mark.parametrize("trainer", [Scripted([5, 4, math.nan, 1]), Scripted([1], loss=math.inf)])
+def test_a_run_that_diverges_gives_no_model(trainer):
     with pytest.raises(InkwrightError, match="diverged"):
-        fit(Scripted([1], loss=math.inf), SCHEDULE, Run(600))
+        fit(trainer, SCHEDULE, Run(600))
 
 
 def test_the_rate_warms_up_holds_and_falls():

@@ -10,6 +10,7 @@ import numpy as np
 
 from inkwright.engines.poem.prosody import meter
 from inkwright.engines.poem.prosody.meter import FORMS, KINDS, Form, Kind
+from inkwright.engines.poem.prosody.pasted import pasted_lines
 from inkwright.engines.poem.prosody.rhymes import (
     LEVEL,
     OBLIQUE,
@@ -19,8 +20,7 @@ from inkwright.engines.poem.prosody.rhymes import (
     rhyme_groups,
     tones,
 )
-from inkwright.engines.poem.script import HAN_RUN, script_of
-from inkwright.engines.poem.verse import tidy, unheaded
+from inkwright.engines.poem.script import script_of
 from inkwright.models.arrays import Ids
 from inkwright.models.errors import InkwrightError
 
@@ -57,11 +57,7 @@ def check(text: str) -> Verdict:
     """Judge a poem as it was pasted, with or without its title, author and punctuation."""
     if len(text) > MAX_CHARACTERS:
         raise InkwrightError(f"Give one poem to check, of up to {MAX_CHARACTERS:,} characters.")
-    # A slash command's text is one line, in which a space is all that ends a title or a name.
-    typed = [line for line in text.splitlines() if line.strip()]
-    ways = [unheaded(typed), unheaded(text.split())]
-    found = [_verse_lines(HAN_RUN.findall(tidy("\n".join(way)))) for way in ways]
-    lines = next((lines for lines in found if lines and _form_of(lines)), found[0])
+    lines = pasted_lines(text)
     if not lines:
         raise InkwrightError("Give a poem in Chinese characters, like 白日依山尽，黄河入海流。…")
     return check_lines(lines)
@@ -91,8 +87,8 @@ def judge(lines: Sequence[str], found: list[list[list[Reading]]]) -> Verdict:
         rhyme_faults = _rhyme_faults(lines, endings, rhyme, kinds[0].rhymed_opening)
         return sorted([*_tone_faults(lines, grid, kinds), *rhyme_faults])
 
-    # A first line that ends in a character with two readings can be taken in either way.
-    kinds = min(_likeliest_kinds(grid), key=lambda kinds: len(faults(kinds)))
+    # A first line that ends in a character with two readings rhymes if it can.
+    kinds = min(_likeliest_kinds(grid), key=lambda ks: (len(faults(ks)), not ks[0].rhymed_opening))
     return Verdict(list(lines), found, form, kinds[0], rhyme, faults(kinds))
 
 
@@ -100,16 +96,6 @@ def _form_of(lines: Sequence[str]) -> Form | None:
     form = Form(len(lines), len(lines[0]))
     is_even = all(len(line) == form.length for line in lines)
     return form if is_even and form in FORMS.values() else None
-
-
-def _verse_lines(runs: list[str]) -> list[str]:
-    """Runs of characters are the lines, unless they make a form with some breaks left out."""
-    text = "".join(runs)
-    for form in FORMS.values():
-        is_whole_lines = all(len(run) % form.length == 0 for run in runs)
-        if is_whole_lines and len(text) == form.lines * form.length:
-            return [text[at : at + form.length] for at in range(0, len(text), form.length)]
-    return runs
 
 
 def _likeliest_kinds(grid: Ids) -> list[tuple[Kind, ...]]:

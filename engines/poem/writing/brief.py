@@ -76,7 +76,7 @@ def _on_theme(brief: Brief, runs: list[str], themes: Themes) -> Brief:
     if len(keywords) > most and not is_reduced:
         raise InkwrightError(f"This form has room for {most} keywords: give fewer.")
     keywords = keywords[:most]
-    notes = [f"Keywords: {'、'.join(keywords)}"] if is_reduced else []
+    notes = [f"Keywords: {'、'.join(keywords)}"] if is_reduced and keywords else []
     lean = leaning(map(to_model_script, keywords), themes)
     return replace(brief, keywords=keywords, leaning=lean, notes=notes)
 

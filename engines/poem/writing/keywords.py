@@ -37,7 +37,7 @@ def keywords_of(phrase: str, themes: Themes) -> list[str]:
 
     distinct = {text[slice(*span)]: span for span in reversed(spans)}.values()
     best = sorted(distinct, key=telling, reverse=True)[:_FROM_A_PHRASE]
-    return [phrase[slice(*span)] for span in sorted(best)] or [phrase[:2]]
+    return [phrase[slice(*span)] for span in sorted(best)]
 
 
 def leaning(words: Iterable[str], themes: Themes) -> dict[str, float]:
