@@ -47,7 +47,7 @@ def to_script(text: str, script: Script) -> str:
 
 
 @cache
-def simplified(character: str) -> str:
+def _simplified(character: str) -> str:
     return _convert("t2s", character)
 
 
@@ -65,7 +65,7 @@ def _as_in_verse(typed: str, converted: str) -> str:
 
 @cache
 def _leaning(character: str) -> int:
-    if simplified(character) != character:
+    if _simplified(character) != character:
         return 1
     return -1 if _is_only_simplified(character) or character in _SIMPLIFIED_IN_BIG5 else 0
 
@@ -74,7 +74,7 @@ def _is_only_simplified(character: str) -> bool:
     if character.encode("big5", "ignore"):
         return False
     traditional = _convert("s2t", character)
-    return traditional != character and simplified(traditional) == character
+    return traditional != character and _simplified(traditional) == character
 
 
 @cache

@@ -6,7 +6,7 @@ from functools import cache
 from importlib.resources import files
 from typing import NamedTuple
 
-from inkwright.engines.poem.script import simplified, standard_form, to_script
+from inkwright.engines.poem.script import standard_form, to_script
 from inkwright.models.errors import InkwrightError
 
 # Tones are bits, so that a character with two readings is their union.
@@ -106,7 +106,8 @@ def _table() -> dict[str, list[Reading]]:
 def _sources() -> dict[str, str]:
     """The traditional characters behind each simplified one."""
     sources: dict[str, str] = defaultdict(str)
-    for character in _table():
-        if simplified(character) != character:
-            sources[simplified(character)] += character
+    characters = "\n".join(_table())  # Kept apart, or neighbours would be converted as words.
+    for character, plain in zip(characters, to_script(characters, "simplified"), strict=True):
+        if plain != character:
+            sources[plain] += character
     return dict(sources)
