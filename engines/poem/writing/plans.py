@@ -54,7 +54,7 @@ def make_plans(
 
     @cache
     def plans_for(*placed: Phrase) -> list[Plan]:
-        return list(_plans([*brief.placed, *placed], placed, form, groups))
+        return list(_plans(brief, placed, form, groups))
 
     best: list[Plan] = []
     for _ in range(_ATTEMPTS):
@@ -75,17 +75,17 @@ def make_plans(
 
 
 def _plans(
-    phrases: list[Phrase], keywords: Sequence[Phrase], form: Form, groups: set[Group]
+    brief: Brief, keywords: Sequence[Phrase], form: Form, groups: set[Group]
 ) -> Iterator[Plan]:
     """One plan for each scheme."""
+    phrases = [*brief.placed, *keywords]
     accepted: dict[Cell, list[Reading]] = {}
     usual: dict[Cell, list[Reading]] = {}
     for phrase in phrases:
         pairs = zip(phrase.typed, to_model_script(phrase.typed), strict=True)
         for column, (typed, standard) in enumerate(pairs, phrase.column):
             cell = phrase.line, column
-            # As the checker will read it, whichever script the finished poem proves to be in.
-            accepted[cell] = readings(typed) or readings(standard)
+            accepted[cell] = readings(typed, brief.script == "traditional")  # As the checker will.
             usual[cell] = [r for r in usual_readings(standard) if r in accepted[cell]]
             usual[cell] = usual[cell] or accepted[cell]
 
