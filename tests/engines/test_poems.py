@@ -43,6 +43,11 @@ def test_a_bare_theme_gives_a_quatrain_that_leans_toward_it(write_poem):
     assert count("边塞", war) > 2 * count("春", war)
 
 
+def test_a_poem_on_one_season_keeps_to_it(write_poem):
+    poems = "".join(write_poem("春", seed, form="七律").text for seed in range(5))
+    assert not set(poems) & set("夏秋冬")
+
+
 def test_the_seed_decides_the_poem(write_poem):
     assert write_poem("春", 1) == write_poem("春", 1) != write_poem("春", 2)
 

@@ -56,9 +56,9 @@ class Drafting:
         """The network's prediction, drawn toward the theme and away from `repeats`."""
         self.repeats = self.used.copy()
         for row, text in enumerate(self.texts if may_double else []):
-            # Doubling a character (叠字) is an ornament, if that is its only use.
+            # Doubling a character (叠字) is an ornament, if poets do and this is its only use.
             last = text[-1:]
-            if last in self.palette.choice_of and (text + self._reserved).count(last) == 1:
+            if last in self.palette.doubles and (text + self._reserved).count(last) == 1:
                 self.repeats[row, self.palette.choice_of[last]] = False
         logits: Floats = self._log_chances + _THEME_PULL * self._leaning * ~self.used
         logits[self.repeats] -= self._repeat_cost

@@ -13,6 +13,7 @@ MAX_KEYWORDS = 4
 LONGEST_KEYWORD = 3
 
 _FROM_A_PHRASE = 2
+_SEASONS, _WRONG_SEASON = "春夏秋冬", -4.0
 # The wording of a request, and modern grammar: neither is ever the theme.
 _FILLER = re.compile(
     "[請幫給]我|一首|關於|為題|主題|描寫|我們|你們|他們|一個|什麼|時候|今天|非常|真的|一起|[詩詞]$"
@@ -43,10 +44,13 @@ def keywords_of(phrase: str, themes: Themes) -> list[str]:
 def leaning(words: Iterable[str], themes: Themes) -> dict[str, float]:
     """How strongly each character goes with these words, which are in the model's script."""
     strongest: Counter[str] = Counter()
-    for word in words:
-        for part in classical(word, themes):
-            strongest |= Counter(themes.associated(part))
-    return dict(strongest)
+    parts = [part for word in words for part in classical(word, themes)]
+    for part in parts:
+        strongest |= Counter(themes.associated(part))
+    # A poem on one season should not stray into another.
+    unnamed = [season for season in _SEASONS if season not in "".join(parts)]
+    strays = unnamed if len(unnamed) < len(_SEASONS) else []
+    return dict(strongest) | dict.fromkeys(strays, _WRONG_SEASON)
 
 
 def classical(word: str, themes: Themes) -> list[str]:

@@ -1,6 +1,7 @@
 """A loaded poem model, with the tables that writing needs worked out once."""
 
 from collections.abc import Mapping
+from itertools import compress
 from pathlib import Path
 
 import numpy as np
@@ -25,12 +26,14 @@ _REGULATED_CHARACTERS = 4_000  # Rarer ones are obscure to readers, and ill lear
 class Palette:
     """The tokens that a draft chooses among. Its arrays are indexed by choice, not by token."""
 
-    def __init__(self, model: VerseModel, tokens: Ids, shares: Floats) -> None:
+    def __init__(self, model: VerseModel, tokens: Ids, shares: Floats, themes: Themes) -> None:
         self.tokens = tokens
         self.symbols = "".join(model.vocabulary.symbols[token] for token in tokens.tolist())
         self.choice_of = {symbol: choice for choice, symbol in enumerate(self.symbols)}
         self.output_layer = model.network.output_layer(tokens)
         self.log_shares = np.log(shares[tokens] + 1e-3).astype(np.float32)
+        doubled = themes.share([2 * symbol for symbol in self.symbols])
+        self.doubles = set(compress(self.symbols, doubled))
         # 鐘 and 鍾 are both 钟: to a reader of simplified text, using both is a repeat.
         merged = to_script("\n".join(self.symbols), "simplified")[::2]
         self.twins = np.unique(list(merged), return_inverse=True)[1].astype(np.int32)
@@ -52,12 +55,12 @@ class Poet:
         symbols = self.model.vocabulary.symbols
         shares = self.themes.share(list(symbols))
         shares[self.model.vocabulary.breaks] = shares[END] = 1  # Every poem has its marks.
-        self.free_palette = Palette(self.model, np.arange(END, len(symbols)), shares)
+        self.free_palette = Palette(self.model, np.arange(END, len(symbols)), shares, self.themes)
         readings: dict[int, list[Reading]] = {}
         for token in np.argsort(-shares, kind="stable").tolist():
             if len(readings) < _REGULATED_CHARACTERS and (usual := usual_readings(symbols[token])):
                 readings[token] = usual
-        self.palette = Palette(self.model, np.array(list(readings), np.intp), shares)
+        self.palette = Palette(self.model, np.array(list(readings), np.intp), shares, self.themes)
         self.centre = self.free_palette.output_layer.table.mean(axis=0)
         self.tones = np.array([tones(usual) for usual in readings.values()], np.uint8)
         # Sets of level rhyme groups are bit masks, in the order of `level_groups`.
