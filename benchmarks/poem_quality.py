@@ -51,7 +51,7 @@ def independent_readings(path: Path) -> dict[str, list[Reading]]:
 def write_quiz(poems: dict[str, list[str]], folder: Path) -> None:
     rng, questions, answers = random.Random(0), [], []
     for number, theme in enumerate(rng.sample(THEMES, QUIZ_QUESTIONS), 1):
-        # The gap would give away the keyword's length, so all four choices are hidden alike.
+        # The gap would give away the keyword's length, so all four choices are of that length.
         poem = rng.choice(poems[theme]).replace("\n", "").replace(theme, "□" * len(theme))
         rivals = [other for other in THEMES if other != theme and len(other) == len(theme)]
         choices = rng.sample([theme, *rng.sample(rivals, 3)], 4)

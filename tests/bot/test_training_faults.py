@@ -54,7 +54,12 @@ def test_an_interrupted_run_is_resumed(cli, poem_file, data_dir):
     poem_file.write_text(titled(frontier_poems(5000)), "utf-8")
     train = ["train", "poem", poem_file, "--preset", "small-gru", "--minutes", "0.1"]
     assert "no unfinished run" in cli(*train, "--resume").err
-    with subprocess.Popen([*INKWRIGHT, *train], stderr=subprocess.PIPE) as process:
+
+    def hear_ctrl_c():
+        signal.signal(signal.SIGINT, signal.SIG_DFL)  # A background shell passes on "ignore".
+
+    command = [*INKWRIGHT, *train]
+    with subprocess.Popen(command, stderr=subprocess.PIPE, preexec_fn=hear_ctrl_c) as process:
         while process.poll() is None and not list(data_dir.glob("checkpoints/*/*.safetensors")):
             time.sleep(0.05)
         process.send_signal(signal.SIGINT)
