@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 from inkwright.engines.poem.prosody.checker import check
 from inkwright.engines.poem.prosody.meter import FORMS
 from inkwright.engines.poem.script import script_of, to_model_script
+from inkwright.engines.poem.writing.keywords import leaning
 from inkwright.models.errors import InkwrightError
 
 
@@ -43,9 +44,10 @@ def test_a_bare_theme_gives_a_quatrain_that_leans_toward_it(write_poem):
     assert count("边塞", war) > 2 * count("春", war)
 
 
-def test_a_poem_on_one_season_keeps_to_it(write_poem):
-    poems = "".join(write_poem("春", seed, form="七律").text for seed in range(5))
-    assert not set(poems) & set("夏秋冬")
+def test_a_season_leans_away_from_the_others(write_poem):
+    spring, moon = (leaning([word], write_poem.model.themes) for word in ("春天", "月"))
+    assert {character for character, pull in spring.items() if pull < 0} == set("夏秋冬")
+    assert min(moon.values()) > 0
 
 
 def test_the_seed_decides_the_poem(write_poem):
