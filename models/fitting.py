@@ -73,8 +73,7 @@ class Run:
 def fit(trainer: Trainer, schedule: Schedule, run: Run) -> tuple[Tensors, Progress]:
     """Train, and return the weights that did best on the held-out part."""
     progress, best = _resume(trainer, run.checkpoint if run.resume else None)
-    started = time.perf_counter() - progress.seconds
-    saved_at, checking = progress.seconds, 0.0
+    started, saved_at, checking = math.nan, progress.seconds, 0.0
     loss_sum, token_sum = 0.0, 0
     while progress.fraction < 1 and not _has_stalled(progress.held_out):
         rate = schedule.rate(progress.steps, progress.fraction)
@@ -83,6 +82,8 @@ def fit(trainer: Trainer, schedule: Schedule, run: Run) -> tuple[Tensors, Progre
         loss_sum, token_sum = loss_sum + loss, token_sum + tokens
         progress.steps += 1
         progress.tokens += tokens
+        if math.isnan(started):  # Only now, since a first step may be mostly compilation.
+            started = time.perf_counter() - progress.seconds
         progress.seconds = time.perf_counter() - started
         passes = progress.steps / trainer.steps_per_pass
         before = progress.fraction

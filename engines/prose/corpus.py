@@ -8,6 +8,7 @@ from itertools import chain, dropwhile, pairwise
 from inkwright.engines.corpus.documents import MIN_DOCUMENTS, Corpus
 from inkwright.engines.corpus.files import Source, single_spaced
 from inkwright.engines.corpus.records import find_texts
+from inkwright.language import say
 from inkwright.models.errors import InkwrightError
 from inkwright.models.prose.tokenizers import straighten
 
@@ -35,15 +36,15 @@ _SHORTEST_REPEAT = 60  # A shorter paragraph ("Yes," said Alice.) may well come 
 
 
 def read_paragraphs(sources: Sequence[Source], field: str | None = None) -> Corpus:
-    corpus = Corpus("paragraphs")
+    corpus = Corpus(say("paragraphs"))
     seen: set[str] = set()
     for paragraph in chain.from_iterable(map(_paragraphs, texts_of(sources, field))):
         if _CREDIT.search(paragraph):
-            corpus.skipped["credits or links"] += 1
+            corpus.skipped[say("credits or links")] += 1
         elif _is_heading(paragraph):
-            corpus.skipped["headings"] += 1
+            corpus.skipped[say("headings")] += 1
         elif len(paragraph) >= _SHORTEST_REPEAT and paragraph in seen:
-            corpus.skipped["repeated"] += 1
+            corpus.skipped[say("repeated")] += 1
         else:
             seen.add(paragraph)
             corpus.documents += _divided(paragraph, LONGEST_PARAGRAPH)

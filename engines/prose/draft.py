@@ -3,6 +3,8 @@
 import re
 from dataclasses import dataclass, field
 
+import numpy as np
+
 from inkwright.engines.prose.storyteller import Storyteller
 from inkwright.engines.prose.words import WordRules, spaced, split_unfinished, words_of
 from inkwright.models.arrays import Floats, Ids, Mask
@@ -13,7 +15,10 @@ _EARLIEST_END, _LATEST_END = 0.85, 1.3  # As shares of the length asked for.
 _GRACE_WORDS = 12  # Beyond that, so that even a short text has room to finish its sentence.
 _MOST_HEALED = 6  # Tokens at the end of the prompt that may be chosen again.
 _HASTE = 0.3  # Added to the logits of full stops, for each word past the length asked for.
+# For the pointer: it should return to the prompt and its names, and not echo what it has written.
+_NAME_EMPHASIS, _PROMPT_EMPHASIS, _ECHO_EMPHASIS = 2.5, 0.5, -1.5
 
+_NO_WORD = re.compile(r"\W{5}")
 _SENTENCE_END = re.compile(
     r"""(?<!\bMr)(?<!\bMrs)(?<!\bDr)(?<!\bSt)(?<!\b[A-Z])[.!?。！？]["'」』)]*$"""
 )
@@ -45,24 +50,26 @@ class StoryDraft:
         self._typed = words_of(text)
         if split_unfinished(text)[1]:
             allowed = allowed & ~teller.joins_word
-            if not is_word_whole and (count := _tokens_to_heal(teller, text, tokens)):
-                tail = "".join(teller.additions[tokens[-count:]])
-                allowed, tokens, text = teller.covering(tail), tokens[:-count], text[: -len(tail)]
+            count, tail = (0, "") if is_word_whole else _to_heal(teller, text, tokens)
+            if count:
+                allowed, tokens = teller.covering(tail), tokens[:-count]
+                text = text.removesuffix(tail if text.endswith(tail) else tail[1:])
         reading = Reading(teller.model)
-        for token in tokens:
-            reading.read(token)
+        for token, emphasis in zip(tokens, _emphases(teller, self._prompt, tokens), strict=True):
+            reading.read(token, emphasis)
         before, unfinished = split_unfinished(text)
         finished = words_of(before)
         count = len(finished) - len(self._typed)
         self._steps = [_Step(reading, text, spaced(finished), unfinished, allowed, count)]
 
-    def options(self) -> tuple[Floats, Mask]:
+    def options(self) -> Floats:
         step = self._steps[-1]
         overrun = max(0, step.word_count - self._words)
-        logits = step.reading.predict() + _HASTE * overrun * self._teller.ends_sentence
-        allowed = step.allowed.copy()
-        allowed[step.vetoed] = False
-        return logits[None], allowed[None]
+        logits: Floats = np.log(step.reading.predict() + 1e-30)
+        if overrun:
+            logits += _HASTE * overrun * self._teller.ends_sentence
+        logits[~step.allowed] = logits[step.vetoed] = -np.inf
+        return logits[None]
 
     def advance(self, choices: Ids) -> bool:
         step, token = self._steps[-1], int(choices[0])
@@ -77,8 +84,8 @@ class StoryDraft:
                 self._take_back_word(token)
                 return False
         reading = step.reading.bookmark()
-        reading.read(token)
-        writable = self._teller.writable
+        reading.read(token, _ECHO_EMPHASIS if self._teller.starts_plain_word[token] else 0)
+        writable = self._teller.starts_word if _NO_WORD.search(text[-5:]) else self._teller.writable
         self._steps.append(_Step(reading, text, finished, unfinished, writable, count, token))
         may_end = count >= _EARLIEST_END * self._words and _SENTENCE_END.search(text[-12:])
         return bool(may_end) or count >= _LATEST_END * self._words + _GRACE_WORDS
@@ -104,17 +111,30 @@ class StoryDraft:
         return self._steps[-1].word_count == count and bool(self._steps[-1].unfinished_word)
 
 
-def _tokens_to_heal(teller: Storyteller, prompt: str, tokens: list[int]) -> int:
-    """How many of the prompt's last tokens to choose again, as one token that covers them.
+def _emphases(teller: Storyteller, prompt: str, tokens: list[int]) -> list[float]:
+    """For each of the prompt's tokens, and most for those that spell its names."""
+    emphases = [_PROMPT_EMPHASIS] * len(tokens)
+    packed = "".join(map(chr, tokens))  # So that runs of tokens can be searched for.
+    for name in teller.lexicon.names_in(prompt):
+        spelling = "".join(map(chr, teller.model.tokenizer.encode(name)))
+        for found in re.finditer(re.escape(spelling), packed):
+            emphases[found.start() : found.end()] = [_NAME_EMPHASIS] * len(spelling)
+    return emphases
+
+
+def _to_heal(teller: Storyteller, prompt: str, tokens: list[int]) -> tuple[int, str]:
+    """How many of the prompt's last tokens to choose again as one that covers them, and their text.
 
     A word that is cut short is encoded unlike the start of the whole word, which would mislead.
     """
-    for count in range(min(len(tokens), _MOST_HEALED), 0, -1):
-        tail = "".join(teller.additions[tokens[-count:]])
-        is_typed = teller.writable[tokens[-count:]].all() and prompt.endswith(tail)
-        if is_typed and teller.covering(tail).any():
-            return count
-    return 0
+    *earlier, last = words_of(prompt)
+    if teller.lexicon.has_word_beginning(last) or any(word.startswith(last) for word in earlier):
+        for count in range(min(len(tokens), _MOST_HEALED), 0, -1):
+            tail = "".join(teller.additions[tokens[-count:]])
+            is_typed = teller.writable[tokens[-count:]].all() and prompt.endswith(tail.lstrip())
+            if is_typed and teller.covering(tail).any():
+                return count, tail
+    return 0, ""
 
 
 def _closing_quotes(paragraph: str) -> str:

@@ -15,6 +15,7 @@ from inkwright.engines.prose.draft import StoryDraft
 from inkwright.engines.prose.storyteller import Storyteller
 from inkwright.engines.prose.words import WordRules, has_any
 from inkwright.engines.protocol import Generation, Lesson, Options, Request
+from inkwright.language import say
 from inkwright.models.errors import InkwrightError
 from inkwright.models.folder import SHIPPED
 from inkwright.models.prose.recipes import PRESETS
@@ -22,7 +23,7 @@ from inkwright.models.sampler import Sampling, sample
 
 MAX_PROMPT = 4000
 
-_TOP_K, _TOP_P = 100, 0.95
+_FLOOR = 0.02
 _STEPS_A_WORD = 10  # Ample for long words, and for words that are taken back.
 _ELLIPSIS = re.compile(r"(?:\.\.\.|\. \. \.|…|。。。)[.…]*$")
 
@@ -47,20 +48,22 @@ class ContinueEngine:
         options = request.options
         typed = "\n".join(filter(None, (" ".join(s.split()) for s in options.text.splitlines())))
         prompt = _ELLIPSIS.sub("", typed).rstrip()
-        _require_known_script(prompt, model)
+        if not prompt:
+            raise InkwrightError("Give the start of a story, like: Alice is...")
+        model.lexicon.require_known_language(prompt)
         if has_any(prompt, request.blocked_words):
             raise InkwrightError("Your text has a word that is blocked here.")
         rules = WordRules(model.fingerprints, request.blocked_words)
         is_word_whole = prompt != typed or options.text[-1].isspace()
         draft = StoryDraft(model, prompt, is_word_whole, options.words, rules)
-        sampling = Sampling(options.creativity, _TOP_K, _TOP_P)
+        sampling = Sampling(options.creativity, _FLOOR)
         steps = _STEPS_A_WORD * (options.words + 20)
         sample(draft, sampling, np.random.default_rng(request.seed), steps, request.deadline)
         text = draft.result()
         if options.text[-1].isspace() and prompt == typed:
             prompt, text = prompt + " " * text.startswith(" "), text.removeprefix(" ")
         go_on = {"text": (prompt + text)[-MAX_PROMPT:]}
-        return Generation(text=text, lead=prompt, follow_ups={"Go on": go_on})
+        return Generation(text=text, lead=prompt, follow_ups={say("Go on"): go_on})
 
     def read(self, sources: Sequence[Source], field: str | None) -> Corpus:
         return read_paragraphs(sources, field)
@@ -81,17 +84,3 @@ class ContinueEngine:
     def sample_options(self, documents: Sequence[str]) -> dict[str, Any]:
         opening = " ".join(max(documents[:20], key=len).split()[:6])[:40]
         return {"text": f"{opening}...", "words": 40}
-
-
-def _require_known_script(prompt: str, teller: Storyteller) -> None:
-    if not prompt:
-        raise InkwrightError("Give the start of a story, like: Alice is...")
-    letters = [letter for letter in prompt.casefold() if letter.isalpha()]
-    unknown = [letter for letter in letters if letter not in teller.alphabet]
-    if 2 * len(unknown) > len(letters):
-        is_chinese = "\u3400" <= max(unknown) <= "\u9fff"
-        raise InkwrightError(
-            "This model does not know that language: "
-            + ("for Chinese verse use /poem, or " if is_chinese else "")
-            + "an admin can teach it with /retrain."
-        )

@@ -1,10 +1,13 @@
 """Making a continuation model's folder. Importing this imports TensorFlow."""
 
+from concurrent.futures import ThreadPoolExecutor
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
+from inkwright.engines.prose.language import Lexicon
 from inkwright.engines.prose.words import fingerprint_runs
 from inkwright.engines.protocol import Lesson
 from inkwright.models.arrays import Ids, Tensors
@@ -31,6 +34,9 @@ def learn(lesson: Lesson, folder: Path) -> dict[str, Any]:
     save_model(folder, architecture, tokenizer, weights, export_step(architecture, weights))
     inherited = Fingerprints.load(lesson.base) if lesson.base else Fingerprints()
     inherited.including(fingerprint_runs(lesson.corpus.documents)).save(folder)
+    is_same_language = recipe is FINE_TUNING
+    known = Lexicon.load(lesson.base) if lesson.base and is_same_language else Lexicon()
+    known.including(lesson.corpus.documents).save(folder)
     return {
         "architecture": architecture.model_dump(),
         "recipe": recipe.model_dump(),
@@ -67,4 +73,7 @@ def _is_foreign(tokenizer: Tokenizer, paragraphs: list[str]) -> bool:
 
 
 def _encode(tokenizer: Tokenizer, paragraphs: list[str]) -> Ids:
-    return np.concatenate([np.array(tokenizer.encode(f"{p}\n"), np.int32) for p in paragraphs])
+    """In two threads, since sentencepiece lets go of the GIL."""
+    chunks = ("\n".join(paragraphs[at : at + 8]) + "\n" for at in range(0, len(paragraphs), 8))
+    with ThreadPoolExecutor(2) as pool:
+        return np.fromiter(chain.from_iterable(pool.map(tokenizer.encode, chunks)), np.int32)

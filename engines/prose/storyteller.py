@@ -5,6 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
+from inkwright.engines.prose.language import Lexicon
 from inkwright.engines.prose.words import split_unfinished
 from inkwright.models.arrays import Mask
 from inkwright.models.fingerprints import Fingerprints
@@ -17,14 +18,18 @@ class Storyteller:
     def __init__(self, folder: Path) -> None:
         self.model = ProseModel(folder)
         self.fingerprints = Fingerprints.load(folder)
+        self.lexicon = Lexicon.load(folder)
         pieces = self.model.tokenizer.pieces
-        self.alphabet = set("".join(pieces).casefold())
         self.writable = np.array([bool(piece) for piece in pieces])
         self.ends_sentence = np.array([bool(_SENTENCE_MARK.search(piece)) for piece in pieces])
         # What each token would add after a letter.
         additions = [self.model.tokenizer.addition("a", token) for token in range(len(pieces))]
         self.additions = np.array(additions)
         self.joins_word = np.array([bool(split_unfinished(text[:1])[1]) for text in additions])
+        self.starts_word = np.array([text.lstrip()[:1].isalnum() for text in additions])
+        self.starts_plain_word = (
+            np.array([text[:2].islower() for text in additions]) & ~self.joins_word
+        )
 
     def covering(self, text: str) -> Mask:
         """The tokens that add `text`, and perhaps more."""

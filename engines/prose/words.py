@@ -15,7 +15,7 @@ LONGEST_REPEAT = 4
 _RUN, _STRIDE = 8, 5
 
 _IDEOGRAPH = "\u3040-\u30ff\u3400-\u9fff"  # Each counts as a word.
-_WORD = re.compile(f"[{_IDEOGRAPH}]|[^\\W_{_IDEOGRAPH}]+")
+WORD = re.compile(f"[{_IDEOGRAPH}]|[^\\W_{_IDEOGRAPH}]+")
 _UNFINISHED_WORD = re.compile(f"(?<![^\\W_{_IDEOGRAPH}])[^\\W_{_IDEOGRAPH}]+\\Z")
 
 # Slurs of old books, which lists of present-day abuse leave out.
@@ -27,7 +27,7 @@ _PERIOD_WORDS = (
 
 
 def words_of(text: str) -> list[str]:
-    return _WORD.findall(text.casefold())
+    return WORD.findall(text.casefold())
 
 
 def split_unfinished(text: str) -> tuple[str, str]:
@@ -49,13 +49,15 @@ def fingerprint_runs(paragraphs: Sequence[str]) -> Iterator[str]:
 class WordRules:
     def __init__(self, fingerprints: Fingerprints, blocked: Sequence[str]) -> None:
         self._fingerprints = fingerprints
-        self._blocked = _phrases(blocked) | _blocked_everywhere()
+        self._blocked = _phrases(blocked) | blocked_everywhere()
 
     def forbid_last(self, text: str) -> bool:
         """Whether the last word of `spaced` text is blocked, or ends a repeat or a quotation."""
         recent = text.rsplit(maxsplit=_RUN)[-_RUN:]
         endings = [spaced(recent[-count:]) for count in range(1, len(recent) + 1)]
         if not self._blocked.isdisjoint(endings):
+            return True
+        if len(last := recent[-1]) > 1 and recent[-2:] == [last, last]:  # A stutter.
             return True
         if len(endings) > LONGEST_REPEAT and endings[LONGEST_REPEAT] in text[:-1]:
             return True
@@ -73,7 +75,7 @@ def _phrases(phrases: Iterable[str]) -> frozenset[str]:
 
 
 @cache
-def _blocked_everywhere() -> frozenset[str]:
+def blocked_everywhere() -> frozenset[str]:
     listing = distribution("badwords-py").locate_file("badwords/resource/words/en.txt")
     # Disguised spellings ("a$$") would fall apart into innocent words.
     listed = re.findall(r"^[A-Za-z -]{3,}$", Path(str(listing)).read_text("utf-8"), re.MULTILINE)

@@ -14,8 +14,13 @@ from inkwright.models.errors import InkwrightError
 
 # Not multiprocessing: its spawn would run a host bot's unguarded main file a second time.
 _COMMAND = [sys.executable, "-P", "-m", "inkwright.engines.training"]
-# oneDNN is off by default on some processors, and trains these networks a good deal faster.
-_ENVIRONMENT = {"KERAS_BACKEND": "tensorflow", "TF_ENABLE_ONEDNN_OPTS": "1"}
+ENVIRONMENT = {
+    "KERAS_BACKEND": "tensorflow",
+    "TF_ENABLE_ONEDNN_OPTS": "1",  # Off by default on some processors, and a good deal faster.
+    # Both trainers run two shards side by side, which should not fight over cores.
+    "TF_NUM_INTEROP_THREADS": "2",
+    "TF_NUM_INTRAOP_THREADS": str(max(1, (os.cpu_count() or 2) // 2)),
+}
 
 log = logging.getLogger(__name__)
 
@@ -24,7 +29,7 @@ async def run_job(job: Job, on_event: Callable[[Event], None]) -> Trained | None
     """The result, or None from a dry run. Cancelling this kills the process."""
     with tempfile.TemporaryFile() as noise:
         process = await asyncio.create_subprocess_exec(
-            *_COMMAND, stdin=PIPE, stdout=PIPE, stderr=noise, env=os.environ | _ENVIRONMENT
+            *_COMMAND, stdin=PIPE, stdout=PIPE, stderr=noise, env=os.environ | ENVIRONMENT
         )
         assert process.stdin and process.stdout
         try:

@@ -20,6 +20,8 @@ class Stateful(_Recurrent, frozen=True):
     """Reads a subword at a time and carries its state on. Input and output share an embedding."""
 
     kind: Literal["stateful"] = "stateful"
+    feedforward: int  # The width of the layer that follows each recurrent one.
+    pointer: bool = True  # See `recall`.
 
     @property
     def window(self) -> int:
@@ -44,6 +46,7 @@ class Windowed(_Recurrent, frozen=True):
     kind: Literal["windowed"] = "windowed"
     window: int
     filters: int
+    pointer: Literal[False] = False
 
     @property
     def state_size(self) -> int:

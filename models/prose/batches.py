@@ -9,20 +9,27 @@ from inkwright.models.prose.architectures import Architecture, Stateful
 from inkwright.models.prose.recipes import Recipe
 
 _FRESH_START_CHANCE = 0.03
+_SHORTEST_LANE = 512  # Tokens. The pointer needs something to look back on.
 
 
 class Batch(NamedTuple):
     tokens: Ids  # (batch, time)
-    targets: Ids  # (batch * predictions,)
+    targets: Ids  # (batch, predictions)
     carry: Floats  # (batch, 1): one where the previous batch's state goes on, else zero
+
+    def divided(self, most: int) -> list["Batch"]:
+        count = min(most, len(self.tokens))
+        shares = (slice(first, None, count) for first in range(count))
+        return [Batch(self.tokens[rows], self.targets[rows], self.carry[rows]) for rows in shares]
 
 
 class Lanes:
     """For a stateful network: parallel places in the text, each read on from batch to batch."""
 
-    def __init__(self, tokens: Ids, recipe: Recipe, seed: int) -> None:
+    def __init__(self, tokens: Ids, recipe: Recipe, seed: int, for_scoring: bool) -> None:
         self._tokens, self._unroll, self._seed = tokens, recipe.unroll, seed
-        self.size = int(np.clip(len(tokens) // (8 * recipe.unroll), 1, recipe.batch))
+        self._fresh_start_chance = 0 if for_scoring else _FRESH_START_CHANCE
+        self.size = int(np.clip(len(tokens) // _SHORTEST_LANE, 1, recipe.batch))
         self.steps_per_pass = max(1, len(tokens) // (self.size * recipe.unroll))
 
     def __getitem__(self, index: int) -> Batch:
@@ -30,8 +37,8 @@ class Lanes:
         windows = self._tokens.take(starts[:, None] + np.arange(self._unroll + 1), mode="wrap")
         # A prompt is read from a fresh state, so training must meet fresh states too.
         chances = np.random.default_rng([self._seed, 0, index]).random((self.size, 1))
-        carry = (chances > _FRESH_START_CHANCE).astype(np.float32)
-        return Batch(windows[:, :-1], windows[:, 1:].ravel(), carry)
+        carry = (chances >= self._fresh_start_chance).astype(np.float32)
+        return Batch(windows[:, :-1], windows[:, 1:], carry)
 
 
 class Windows:
@@ -46,12 +53,12 @@ class Windows:
     def __getitem__(self, index: int) -> Batch:
         starts = self._order.take(index * self.size + np.arange(self.size), mode="wrap")
         windows = self._tokens.take(starts[:, None] + np.arange(self._window + 1), mode="wrap")
-        return Batch(windows[:, :-1], windows[:, -1], np.zeros((self.size, 1), np.float32))
+        return Batch(windows[:, :-1], windows[:, -1:], np.zeros((self.size, 1), np.float32))
 
 
 def batches_for(
-    architecture: Architecture, tokens: Ids, recipe: Recipe, seed: int
+    architecture: Architecture, tokens: Ids, recipe: Recipe, seed: int, for_scoring: bool = False
 ) -> Lanes | Windows:
     if isinstance(architecture, Stateful):
-        return Lanes(tokens, recipe, seed)
+        return Lanes(tokens, recipe, seed, for_scoring)
     return Windows(tokens, recipe, seed, architecture.window)

@@ -6,22 +6,34 @@ import tempfile
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import NamedTuple
 
 import numpy as np
 
 from inkwright.models.arrays import Floats
+from inkwright.models.prose.recall import CUE
 
 _GREETING = re.compile(rb"INFO: Created TensorFlow Lite.*\n")
 _GREETED = threading.Event()
 _GREETING_LOCK = threading.Lock()
 
 
+class Step(NamedTuple):
+    """The export's one output vector, in its parts. Without a pointer, the last two are empty."""
+
+    logits: Floats
+    state: Floats
+    cue: Floats
+    kind: Floats  # Of the token just read.
+
+
 class StepInterpreter:
     """Not thread-safe."""
 
-    def __init__(self, export: bytes) -> None:
+    def __init__(self, export: bytes, vocabulary_size: int) -> None:
         from ai_edge_litert.interpreter import Interpreter  # A poem need not wait for this.
 
+        self._size = vocabulary_size
         self._interpreter = Interpreter(model_content=export, num_threads=1)
         with _without_greeting():
             self._interpreter.allocate_tensors()
@@ -29,12 +41,13 @@ class StepInterpreter:
         self._tokens, self._state = inputs[np.int32], inputs[np.float32]
         self._output = self._interpreter.get_output_details()[0]["index"]
 
-    def step(self, window: list[int], state: Floats) -> tuple[Floats, Floats]:
+    def step(self, window: list[int], state: Floats) -> Step:
         self._interpreter.set_tensor(self._tokens, np.array([window], np.int32))
         self._interpreter.set_tensor(self._state, state[None])
         self._interpreter.invoke()
         output = self._interpreter.get_tensor(self._output)[0]
-        return output[: -len(state)], output[-len(state) :]
+        size, cue = self._size, self._size + len(state)
+        return Step(output[:size], output[size:cue], output[cue : cue + CUE], output[cue + CUE :])
 
 
 @contextmanager

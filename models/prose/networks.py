@@ -4,18 +4,20 @@ Each maps tokens and a state to features and a new state, and features to logits
 trainer and one export serve every architecture.
 """
 
-from typing import Any
-
 import keras
 import numpy as np
-from keras import layers, ops
+from keras import initializers, layers, ops
 
 from inkwright.models.arrays import Tensors
+from inkwright.models.prose import recall
 from inkwright.models.prose.architectures import Architecture, Stateful, Windowed
+from inkwright.models.prose.lstm import LSTM, Tensor
 
-Tensor = Any
+RECURRENT_LAYERS = {"simple": layers.SimpleRNN, "gru": layers.GRU, "lstm": LSTM}
 
-RECURRENT_LAYERS = {"simple": layers.SimpleRNN, "gru": layers.GRU, "lstm": layers.LSTM}
+_OUTPUT_GAIN = 4  # Divided by the width. It lets one table suit both the input and the output.
+_CUE_GAIN = 0.3
+_FIRST_RECENCY = (-10, -8, 0)  # The pointer starts out faint, and fainter with distance.
 
 
 class Network:
@@ -28,24 +30,26 @@ class Network:
         tokens = keras.Input((time,), batch, "int32", name="tokens")
         state = keras.Input((architecture.state_size,), batch, name="state")
 
-        spread = keras.initializers.RandomNormal(stddev=0.08)
+        spread = initializers.RandomNormal(stddev=0.4 if is_stateful else 0.08)
         embedding = layers.Embedding(size, architecture.embedding, spread, name="embedding")
+        self._bias = keras.Variable("zeros", (size,), name="output_bias")
         if isinstance(architecture, Stateful):
             outputs = _stateful(architecture, embedding(tokens), state, unroll=for_export)
             self._table = embedding.embeddings
+            self._kinds = keras.Variable("zeros", (size, recall.KIND), name="output_kinds")
+            own = [self._bias, self._kinds] if architecture.pointer else [self._bias]
         else:
-            outputs = [_windowed(architecture, embedding(tokens), unroll=for_export), state * 0]
+            features = _windowed(architecture, embedding(tokens), unroll=for_export)
+            outputs = {"features": features, "state": state * 0}
             shape = (size, architecture.layers[-1])
             self._table = keras.Variable("glorot_uniform", shape, name="output")
+            own = [self._bias, self._table]
         self.body = keras.Model([tokens, state], outputs)
-        self._bias = keras.Variable("zeros", (size,), name="output_bias")
         self.variables = {
             f"{layer.name}.{variable.name}": variable
             for layer in self.body.layers
             for variable in layer.trainable_weights
-        } | {"output_bias": self._bias}
-        if not is_stateful:
-            self.variables["output"] = self._table
+        } | {variable.name: variable for variable in own}
 
     def logits(self, features: Tensor, classes: Tensor | None = None) -> Tensor:
         """The dense output layer, for all classes or for a shortlist of them."""
@@ -53,6 +57,10 @@ class Network:
         if classes is not None:
             table, bias = ops.take(table, classes, axis=0), ops.take(bias, classes)
         return ops.matmul(features, ops.transpose(table)) + bias
+
+    def kinds(self, tokens: Tensor) -> Tensor:
+        """What the pointer knows of each token."""
+        return ops.take(self._kinds.value, tokens, axis=0)
 
     def weights(self) -> Tensors:
         return {name: variable.numpy() for name, variable in self.variables.items()}
@@ -62,20 +70,36 @@ class Network:
             self.variables[name].assign(np.asarray(tensor, np.float32))
 
 
-def _stateful(architecture: Stateful, x: Tensor, state: Tensor, unroll: bool) -> list[Tensor]:
-    """The state is one flat vector, with the top layer's hidden state at the front."""
-    end = architecture.state_size
+def _stateful(architecture: Stateful, x: Tensor, state: Tensor, unroll: bool) -> dict[str, Tensor]:
+    """Blocks of a recurrent and a feed-forward layer, each adding to one stream."""
+
+    def normalised(x: Tensor, name: str) -> Tensor:
+        return layers.RMSNormalization(name=f"{name}_norm")(x)
+
+    def added(x: Tensor, branch: Tensor, name: str) -> Tensor:
+        quiet = initializers.VarianceScaling(0.1)
+        branch = layers.Dense(width, None, False, quiet, name=f"{name}_out")(branch)
+        return x + layers.Dropout(architecture.dropout)(branch)
+
+    width, start = architecture.embedding, 0
     new_states: list[Tensor] = []
     for index, hidden in enumerate(architecture.layers):
-        start = end - hidden * architecture.states_per_layer
+        name, end = f"rnn{index}", start + hidden * architecture.states_per_layer
         initial = [state[:, at : at + hidden] for at in range(start, end, hidden)]
-        x, *states = RECURRENT_LAYERS[architecture.cell](
-            hidden, return_sequences=True, return_state=True, unroll=unroll, name=f"rnn{index}"
-        )(x, initial_state=initial)
-        x = layers.Dropout(architecture.dropout)(x)
-        new_states, end = states + new_states, start
-    features = layers.Dense(architecture.embedding, use_bias=False, name="projection")(x)
-    return [features, ops.concatenate(new_states, axis=1)]
+        read, *states = RECURRENT_LAYERS[architecture.cell](
+            hidden, return_sequences=True, return_state=True, unroll=unroll, name=name
+        )(normalised(x, name), initial_state=initial)
+        x, new_states, start = added(x, read, name), new_states + states, end
+        name = f"feed{index}"
+        widened = layers.Dense(architecture.feedforward, "relu", False, name=name)
+        x = added(x, widened(normalised(x, name)), name)
+    x = normalised(x, "top")
+    features = x * (_OUTPUT_GAIN / width**0.75)
+    outputs = {"features": features, "state": ops.concatenate(new_states, axis=1)}
+    if architecture.pointer:
+        bias = initializers.Constant(np.pad(_FIRST_RECENCY, (recall.CUE - recall.RECENCY, 0)))
+        outputs["cues"] = layers.Dense(recall.CUE, bias_initializer=bias, name="cue")(x) * _CUE_GAIN
+    return outputs
 
 
 def _windowed(architecture: Windowed, x: Tensor, unroll: bool) -> Tensor:

@@ -11,6 +11,9 @@ class Recipe(BaseModel, frozen=True, extra="forbid"):
     batch: int  # Windows a step.
     unroll: int = 32  # Tokens in a stateful network's training window.
     shortlist: int = 0  # Classes that a sampled softmax adds to the targets; 0 scores them all.
+    table_rate: float = 1  # Multiplies the learning rate of the tables with a row for each token.
+    orthogonalise: int = 0  # Newton-Schulz steps of the Muon optimizer; 0 uses Adam.
+    weight_decay: float = 0
 
 
 class Preset(BaseModel, frozen=True, extra="forbid"):
@@ -21,17 +24,26 @@ class Preset(BaseModel, frozen=True, extra="forbid"):
 
 def _small(cell: CellName) -> Preset:
     return Preset(
-        architecture=Stateful(cell=cell, layers=(128, 128), embedding=64, dropout=0.1),
+        architecture=Stateful(
+            cell=cell, layers=(128, 128), embedding=64, feedforward=128, dropout=0.1
+        ),
         tokens=1024,
-        recipe=Recipe(schedule=Schedule(learning_rate=0.005, passes=30), batch=16),
+        recipe=Recipe(schedule=Schedule(learning_rate=0.005, passes=30), batch=16, table_rate=5),
     )
 
 
 PRESETS = {
     "default": Preset(
-        architecture=Stateful(layers=(512,), embedding=256),
+        architecture=Stateful(layers=(384, 384), embedding=256, feedforward=512, dropout=0.05),
         tokens=4096,
-        recipe=Recipe(schedule=Schedule(learning_rate=0.004, passes=12), batch=64, shortlist=400),
+        recipe=Recipe(
+            schedule=Schedule(learning_rate=0.005, passes=12, decay=0.8),
+            batch=160,
+            shortlist=300,
+            table_rate=4.5,
+            orthogonalise=4,
+            weight_decay=0.1,
+        ),
     ),
     "classic": Preset(
         architecture=Windowed(window=20, embedding=32, filters=32, layers=(256,), dropout=0.2),
@@ -44,4 +56,6 @@ PRESETS = {
 }
 
 FINE_TUNING = Recipe(schedule=Schedule(learning_rate=0.001, passes=3), batch=32)
-NEW_LANGUAGE = Recipe(schedule=Schedule(learning_rate=0.004, passes=8), batch=16, shortlist=400)
+NEW_LANGUAGE = Recipe(
+    schedule=Schedule(learning_rate=0.004, passes=8), batch=16, shortlist=400, table_rate=8
+)

@@ -14,12 +14,19 @@ UNKNOWN = 0
 
 _STRAIGHT = str.maketrans({"‘": "'", "’": "'", "“": '"', "”": '"', "\xa0": " ", "▁": "_"})
 _WORD = re.compile(r"[\u3400-\u9fff]|[^\W\u3400-\u9fff]+(?:['-][^\W\u3400-\u9fff]+)*|\n|\S")
+_OPENING = r'(?:^|(?<=^")|(?<= "))'  # Of a paragraph or a quotation.
+_AT_OPENING = re.compile(_OPENING + "(?=.)", re.MULTILINE)
+_ENDS_AT_OPENING = re.compile(r'(?:(?:^|\n)"?| ")\Z')
 _SUBWORD_SAMPLE = 6_000_000  # Characters; more only slows the search for pieces.
 
 
 def straighten(text: str) -> str:
     """Both tokenizers read straight quotes alone, as the shipped model's books have."""
     return text.translate(_STRAIGHT)
+
+
+def _marked(text: str) -> str:
+    return _AT_OPENING.sub(" ", straighten(text))
 
 
 class Tokenizer(Protocol):
@@ -38,7 +45,11 @@ class Tokenizer(Protocol):
 
 
 class Subwords:
-    """Lossless: a character without a piece of its own is spelled in bytes."""
+    """Lossless: a character without a piece of its own is spelled in bytes.
+
+    The first word of a paragraph or a quotation is read with a space before it. So a name has
+    the same tokens wherever it stands, and the pointer can copy it.
+    """
 
     file = "subwords.model"
 
@@ -53,7 +64,7 @@ class Subwords:
     @classmethod
     def learn(cls, paragraphs: Sequence[str], size: int) -> "Subwords":
         stride = sum(map(len, paragraphs)) // _SUBWORD_SAMPLE + 1
-        sample = [straighten(paragraph) for paragraph in paragraphs[::stride]]
+        sample = [_marked(paragraph) for paragraph in paragraphs[::stride]]
         model = io.BytesIO()
         sentencepiece.SentencePieceTrainer.train(
             sentence_iterator=iter(sample),
@@ -76,11 +87,12 @@ class Subwords:
         return cls(model.getvalue())
 
     def encode(self, text: str) -> list[int]:
-        tokens: list[int] = self._processor.encode(straighten(text))
+        tokens: list[int] = self._processor.encode(_marked(text))
         return tokens
 
     def addition(self, text: str, token: int) -> str:
-        return self.pieces[token]
+        piece = self.pieces[token]
+        return piece.removeprefix(" ") if _ENDS_AT_OPENING.search(text[-3:]) else piece
 
     def spelling_bits(self, text: str) -> float:
         return 0

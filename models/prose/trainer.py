@@ -1,17 +1,22 @@
 """Teaching a continuation network. Importing this imports TensorFlow."""
 
+from concurrent.futures import ThreadPoolExecutor
+
 import keras
 import numpy as np
 import tensorflow as tf
-from keras import ops
 
 from inkwright.models.arrays import Ids, Tensors, prefixed, under
 from inkwright.models.fitting import Progress, Run, fit
 from inkwright.models.prose.architectures import Architecture
-from inkwright.models.prose.batches import batches_for
-from inkwright.models.prose.networks import Network, Tensor
+from inkwright.models.prose.batches import Batch, batches_for
+from inkwright.models.prose.losses import Carried, mean_loss
+from inkwright.models.prose.lstm import Tensor
+from inkwright.models.prose.networks import Network
 from inkwright.models.prose.recipes import Recipe
 from inkwright.models.shortlist import Shortlist, draw_shortlist, token_frequencies
+
+_SHARDS = 2  # A core each. Small products run better side by side than split between cores.
 
 
 def train(
@@ -35,86 +40,109 @@ class ProseTrainer:
     ) -> None:
         self._network, self._recipe, self._seed = network, recipe, seed
         self._batches = batches_for(network.architecture, tokens, recipe, seed)
-        self._held_out = batches_for(network.architecture, held_out, recipe, seed)
+        self._held_out = batches_for(network.architecture, held_out, recipe, seed, for_scoring=True)
         self._frequencies = token_frequencies(tokens, network.variables["output_bias"].shape[0])
-        self._state = self._zero_state(self._batches.size)
-        self._optimizer = keras.optimizers.Adam(beta_2=0.99, global_clipnorm=1.0)
-        self._optimizer.build(list(network.variables.values()))
+        self._variables = list(network.variables.values())
+        self._optimizers = _Optimizers(network, recipe)
         self.steps_per_pass = self._batches.steps_per_pass
+        shards = self._batches[0].divided(_SHARDS)
+        self._carried = [Carried.fresh(network.architecture, len(s.tokens)) for s in shards]
 
         # One signature for batches and shortlists of any size, so that each is traced once.
-        ids, floats = tf.TensorSpec([None], tf.int32), tf.TensorSpec([None], tf.float32)
-        signature = [
-            tf.TensorSpec(network.body.inputs[0].shape, tf.int32),
-            tf.TensorSpec(network.body.inputs[1].shape, tf.float32),
-            *Shortlist(ids, floats, ids),
-        ]
-        self._learn = tf.function(self._learn_eagerly, signature, autograph=False)
+        example = shards[0], self._carried[0], self._every_class(shards[0].targets.ravel())
+        signature = tf.nest.map_structure(
+            lambda array: tf.TensorSpec((None, *array.shape[1:]), array.dtype), example
+        )
+        self._gradients = tf.function(self._find_gradients, signature, autograph=False)
         self._score = tf.function(self._loss, signature, autograph=False)
+        self._apply = tf.function(self._optimizers.apply, autograph=False)
 
     def step(self, index: int, learning_rate: float) -> tuple[float, int]:
-        tokens, targets, carry = self._batches[index]
-        shortlist = self._every_class(targets)
-        if self._recipe.shortlist:
-            rng = np.random.default_rng([self._seed, 1, index])
-            shortlist = draw_shortlist(targets, self._frequencies, self._recipe.shortlist, rng)
-        self._optimizer.learning_rate = learning_rate
-        loss, self._state = self._learn(tokens, self._state * carry, *shortlist)
-        return float(loss) * len(targets), len(targets)
+        batch = self._batches[index]
+        shards, rng = batch.divided(_SHARDS), np.random.default_rng([self._seed, 1, index])
+        shortlists = [self._shortlist(shard.targets.ravel(), rng) for shard in shards]
+        with ThreadPoolExecutor(_SHARDS) as pool:
+            results = pool.map(self._gradients, shards, self._carried, shortlists)
+            losses, carried, gradients = zip(*results, strict=True)
+        self._carried = list(carried)
+        self._apply(gradients, tf.constant(learning_rate, tf.float32))
+        return float(np.mean(losses)) * batch.targets.size, batch.targets.size
 
     def held_out_loss(self) -> float:
-        state, losses = self._zero_state(self._held_out.size), []
+        carried, losses = Carried.fresh(self._network.architecture, self._held_out.size), []
         for index in range(self._held_out.steps_per_pass):
-            tokens, targets, _ = self._held_out[index]
-            loss, state = self._score(tokens, state, *self._every_class(targets))
+            batch = self._held_out[index]
+            loss, carried = self._score(batch, carried, self._every_class(batch.targets.ravel()))
             losses.append(float(loss))
         return float(np.mean(losses))
 
     def _loss(
-        self,
-        tokens: Tensor,
-        state: Tensor,
-        classes: Tensor,
-        log_inclusion: Tensor,
-        targets: Tensor,
-        training: bool = False,
-    ) -> tuple[Tensor, Tensor]:
-        features, state = self._network.body([tokens, state], training=training)
-        logits = self._network.logits(ops.reshape(features, (-1, features.shape[-1])), classes)
-        losses = tf.nn.sparse_softmax_cross_entropy_with_logits(targets, logits - log_inclusion)
-        # That corrected each token's own target too, which is always listed. With p its share of
-        # the corrected sum and q its chance of inclusion, the true loss is log(1 + (1/p - 1) / q).
-        inclusion = ops.exp(ops.take(log_inclusion, targets))
-        losses += ops.log1p((inclusion - 1) * ops.exp(-losses)) - ops.log(inclusion)
-        return ops.mean(losses), state
+        self, batch: Batch, carried: Carried, shortlist: Shortlist, training: bool = False
+    ) -> tuple[Tensor, Carried]:
+        state, present = carried.state * batch.carry, carried.present * batch.carry
+        carried = carried._replace(state=state, present=present)
+        return mean_loss(self._network, batch.tokens, carried, shortlist, training)
 
-    def _learn_eagerly(
-        self, tokens: Tensor, state: Tensor, classes: Tensor, log_inclusion: Tensor, targets: Tensor
-    ) -> tuple[Tensor, Tensor]:
-        variables = list(self._network.variables.values())
+    def _find_gradients(
+        self, batch: Batch, carried: Carried, shortlist: Shortlist
+    ) -> tuple[Tensor, Carried, list[Tensor]]:
         with tf.GradientTape() as tape:
-            loss, state = self._loss(tokens, state, classes, log_inclusion, targets, training=True)
-        gradients = [tf.convert_to_tensor(gradient) for gradient in tape.gradient(loss, variables)]
-        self._optimizer.apply(gradients, variables)
-        return loss, state
+            loss, carried = self._loss(batch, carried, shortlist, training=True)
+        return loss, carried, list(map(tf.convert_to_tensor, tape.gradient(loss, self._variables)))
+
+    def _shortlist(self, targets: Ids, rng: np.random.Generator) -> Shortlist:
+        if not self._recipe.shortlist:
+            return self._every_class(targets)
+        drawn = draw_shortlist(targets, self._frequencies, self._recipe.shortlist, rng)
+        classes, log_inclusion, positions = drawn
+        return Shortlist(classes.astype(np.int32), log_inclusion, positions.astype(np.int32))
 
     def _every_class(self, targets: Ids) -> Shortlist:
         size = len(self._frequencies)
-        return Shortlist(np.arange(size), np.zeros(size, np.float32), targets)
-
-    def _zero_state(self, batch: int) -> Tensor:
-        return np.zeros((batch, self._network.architecture.state_size), np.float32)
+        return Shortlist(np.arange(size, dtype=np.int32), np.zeros(size, np.float32), targets)
 
     def weights(self) -> Tensors:
         return self._network.weights()
 
     def state(self) -> Tensors:
-        moments = {str(n): variable.numpy() for n, variable in enumerate(self._optimizer.variables)}
-        carried = {"carried": np.asarray(self._state)}
-        return prefixed("weights", self.weights()) | prefixed("optimizer", moments) | carried
+        rest = [*self._optimizers.variables, *tf.nest.flatten(self._carried)]
+        numbered = {str(n): np.asarray(tensor) for n, tensor in enumerate(rest)}
+        return prefixed("weights", self.weights()) | prefixed("rest", numbered)
 
     def restore(self, state: Tensors) -> None:
         self._network.assign(under("weights", state))
-        for n, variable in enumerate(self._optimizer.variables):
-            variable.assign(state[f"optimizer/{n}"])
-        self._state = state["carried"]
+        rest = (state[f"rest/{n}"] for n in range(len(under("rest", state))))
+        for variable in self._optimizers.variables:
+            variable.assign(next(rest))
+        self._carried = tf.nest.pack_sequence_as(self._carried, list(rest))
+
+
+class _Optimizers:
+    """One for the tables that have a row for each token, at their own rate; one for the rest."""
+
+    def __init__(self, network: Network, recipe: Recipe) -> None:
+        self._all = list(network.variables.values())
+        is_table = [name.startswith(("embedding", "output")) for name in network.variables]
+        tables = keras.optimizers.Adam(beta_2=0.98)
+        body = keras.optimizers.Adam(beta_2=0.98, weight_decay=recipe.weight_decay)
+        if recipe.orthogonalise:
+            body = keras.optimizers.Muon(
+                adam_beta_2=0.98,
+                weight_decay=recipe.weight_decay,
+                momentum=0.9,
+                ns_steps=recipe.orthogonalise,
+            )
+        self._groups = [
+            (tables, recipe.table_rate, np.flatnonzero(is_table)),
+            (body, 1, np.flatnonzero(np.logical_not(is_table))),
+        ]
+        for optimizer, _, members in self._groups:
+            optimizer.build([self._all[n] for n in members])
+        self.variables = [*tables.variables, *body.variables]
+
+    def apply(self, shards: list[list[Tensor]], learning_rate: Tensor) -> None:
+        summed = [tf.add_n(parts) for parts in zip(*shards, strict=True)]
+        gradients, _ = tf.clip_by_global_norm(summed, float(len(shards)))
+        for optimizer, factor, members in self._groups:
+            optimizer.learning_rate = learning_rate * factor
+            optimizer.apply([gradients[n] for n in members], [self._all[n] for n in members])

@@ -92,8 +92,38 @@ def test_the_training_text_is_not_recited(write_prose):
 
 @pytest.mark.parametrize(
     ("prompt", "advice"),
-    [("从前有座山", "/poem"), ("Жил-был король", "/retrain"), ("...", "Alice")],
+    [
+        ("从前有座山", "/poem"),
+        ("Жил-был король", "/retrain"),
+        ("...", "Alice"),
+        ("Il était une fois un roi qui vivait dans un château.", "/retrain"),
+        ("Es war einmal ein König, der hatte drei Töchter", "/retrain"),
+        ("Había una vez una niña", "/retrain"),
+    ],
 )
 def test_a_prompt_that_the_model_cannot_read_is_refused(write_prose, prompt, advice):
     with pytest.raises(InkwrightError, match=advice):
         write_prose(prompt)
+
+
+@pytest.mark.parametrize(
+    "prompt",
+    [
+        "Zyxthar Quorvane met Xiaoling Okonkwo",
+        "lol my wifi router is glitching again and netflix won't stream",
+        "THE ROBOT WAS NOT AMUSED",
+        '"Bonjour, mon ami," said the cat in the café.',
+    ],
+)
+def test_odd_english_is_not_taken_for_another_language(write_prose, prompt):
+    assert write_prose(prompt, words=5).text
+
+
+def test_an_invented_name_comes_back_whole(write_prose):
+    texts = [write_prose("Thrennick lived alone by the marsh.", seed).text for seed in range(10)]
+    assert sum("thrennick" in words_of(text) for text in texts) >= 6
+
+
+def test_an_invented_name_at_the_end_is_not_lengthened(write_prose):
+    for seed in range(5):
+        assert re.match(r"\W", write_prose("Her name was Vorp", seed, words=5).text)

@@ -1,6 +1,8 @@
+import re
+
 import pytest
 from corpora import robot_paragraphs
-from hypothesis import given
+from hypothesis import assume, given
 from hypothesis import strategies as st
 from sentencepiece import SentencePieceProcessor
 
@@ -12,7 +14,7 @@ STORY = '"Well," said Alice (who wasn\'t afraid), "is it half-past six?"\nIt was
 @pytest.fixture(scope="module")
 def subwords(tmp_path_factory):
     folder = tmp_path_factory.mktemp("subwords")
-    tokenizer = Subwords.learn(robot_paragraphs(), 400)
+    tokenizer = Subwords.learn([*robot_paragraphs(), *[STORY] * 9], 400)
     tokenizer.save(folder)
     return tokenizer, SentencePieceProcessor(str(folder / tokenizer.file))
 
@@ -27,17 +29,27 @@ def written(tokenizer, tokens):
 @given(st.text())
 def test_subwords_lose_nothing(subwords, text):
     tokenizer, processor = subwords
-    assert processor.decode(tokenizer.encode(text)) == straighten(text)
+    spaced = processor.decode(tokenizer.encode(text))
+    assert re.sub(r'(?m)^ (" )?|(?<= ") ', lambda m: (m[1] or "")[:1], spaced) == straighten(text)
 
 
-@given(st.text("the robot\n."))
+@given(st.text('the robot\n."'))
 def test_subwords_write_what_they_read(subwords, text):
+    assume(not re.search(r'(?m)(^|^"| ") ', text))  # No space is written at an opening.
     assert written(subwords[0], subwords[0].encode(text)) == text
+
+
+def test_a_name_has_the_same_tokens_wherever_it_stands(subwords):
+    encode = subwords[0].encode
+    name = encode("Zorbo")
+    assert [encode(text)[-len(name) :] for text in ("a Zorbo", 'a "Zorbo', '.\n"Zorbo')] == [
+        name
+    ] * 3
 
 
 def test_a_lone_byte_has_no_text_to_write(subwords):
     tokenizer, _ = subwords
-    assert [tokenizer.pieces[token] for token in tokenizer.encode("🙂")] == [""] * 4
+    assert [tokenizer.pieces[token] for token in tokenizer.encode("🙂")] == [" ", *[""] * 4]
 
 
 def test_words_put_the_spacing_back():
