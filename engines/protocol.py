@@ -94,4 +94,12 @@ class Learner(Protocol[ScoredT]):
         """Options that show what a model makes of this kind of text."""
 
 
+@runtime_checkable
+class Illustrator(Protocol):
+    """What an engine adds in order to have a Picture button and `--picture`."""
+
+    def picture(self, generation: Generation, with_pinyin: bool) -> bytes:
+        """A PNG."""
+
+
 AnyEngine = Engine[Any, Any]

@@ -31,6 +31,11 @@ class PoemEngine:
     def generate(self, model: Poet, request: Request[PoemOptions]) -> Generation:
         return compose(model, request)
 
+    def picture(self, generation: Generation, with_pinyin: bool) -> bytes:
+        from inkwright.engines.poem.picture.scroll import draw_poem  # Pillow is slow to import.
+
+        return draw_poem(generation.title, generation.text, with_pinyin)
+
     def read(self, sources: Sequence[Source], field: str | None) -> Corpus:
         return read_poems(sources, field)
 
