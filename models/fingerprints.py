@@ -41,11 +41,13 @@ class Fingerprints:
         return Fingerprints([*self._filters, np.packbits(bits, bitorder="little")])
 
     def __contains__(self, phrase: str) -> bool:
-        positions = [_position(_hash(phrase), probe) for probe in range(_PROBES)]
-        return any(
-            all(bits.item(at // 8 % len(bits)) >> at % 8 & 1 for at in positions)
-            for bits in self._filters
-        )
+        hashed = _hash(phrase)
+        return any(_holds(bits, hashed) for bits in self._filters)
+
+
+def _holds(bits: NDArray[np.uint8], hashed: int) -> bool:
+    positions = (_position(hashed, probe) for probe in range(_PROBES))
+    return all(bits.item(at // 8 % len(bits)) >> at % 8 & 1 for at in positions)
 
 
 def _hash(phrase: str) -> int:

@@ -11,12 +11,12 @@ from inkwright.engines.corpus.files import Source, single_spaced
 from inkwright.engines.corpus.records import find_texts
 from inkwright.engines.poem import headings, verse
 from inkwright.engines.poem.script import to_model_script
+from inkwright.language import say
 from inkwright.models.errors import InkwrightError
 from inkwright.models.verse.layout import FREE, lines_of, shape_of
 
 MAX_POEM_CHARACTERS = 2_500
 
-_TOO_LONG = f"longer than {MAX_POEM_CHARACTERS:,} characters"
 _PARTICLE = re.compile("[曰也者而之其以於則乎矣的了是]")
 _SAMPLE = 500
 _MOST_STANZAS = 16  # In a usual poem.
@@ -24,31 +24,37 @@ _MOST_STANZAS = 16  # In a usual poem.
 
 def read_poems(sources: Sequence[Source], field: str | None = None) -> Corpus:
     """Distinct poems in the model's script, without titles, authors or notes."""
-    corpus = Corpus("poems")
+    corpus = Corpus(say("poems"))
     seen: set[str] = set()
     for source in sources:
         texts = find_texts(source, _holds_verse, field)
         for title, text in _poems(source.text) if texts is None else _poems_in_records(texts):
             if len(text) > MAX_POEM_CHARACTERS:
-                corpus.skipped[_TOO_LONG] += 1
+                corpus.skipped[say("too long")] += 1
             elif verse.has_lost_character(text):
-                corpus.skipped["with a lost character"] += 1
+                corpus.skipped[say("with a lost character")] += 1
             elif not verse.is_verse(poem := verse.tidy(text)):
-                corpus.skipped["not Chinese verse"] += 1
+                corpus.skipped[say("not Chinese verse")] += 1
             elif (words := "".join(lines_of(poem := to_model_script(poem)))) in seen:
-                corpus.skipped["repeated"] += 1
+                corpus.skipped[say("repeated")] += 1
             else:
                 seen.add(words)
                 corpus.documents.append(poem)
                 corpus.titles[poem] = title
-    if not corpus.documents and corpus.skipped.keys() == {_TOO_LONG}:
-        raise InkwrightError(f"Every poem here is {_TOO_LONG}: put a blank line between poems.")
-    if not corpus.documents or _is_prose(corpus.documents):
-        cause = (
-            "This is prose, not Chinese verse" if corpus.documents else "No Chinese verse was found"
-        )
+    if not corpus.documents and corpus.skipped.keys() == {say("too long")}:
         raise InkwrightError(
-            f"{cause}: the poem engine learns verse, and the continue engine prose."
+            "Every poem here is over {most:,} characters: put a blank line between poems.",
+            most=MAX_POEM_CHARACTERS,
+        )
+    if not corpus.documents:
+        raise InkwrightError(
+            "No Chinese verse was found: the poem engine learns verse,"
+            " and the continue engine prose."
+        )
+    if _is_prose(corpus.documents):
+        raise InkwrightError(
+            "This is prose, not Chinese verse: the poem engine learns verse,"
+            " and the continue engine prose."
         )
     return corpus
 

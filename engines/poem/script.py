@@ -6,10 +6,11 @@ lossless and the reverse is not, and 平水韵 tells apart characters that simpl
 
 import re
 from functools import cache
-from importlib.resources import files
 from typing import Literal
 
 from opencc import OpenCC
+
+from inkwright.engines.poem.tables import read_table
 
 Script = Literal["simplified", "traditional"]
 
@@ -20,6 +21,11 @@ HAN_RUN = re.compile(f"[{HAN}]+")
 _SIMPLIFIED_IN_BIG5 = "万与么机听怜异愿坏种腊党适极优触价离洁泪怀"
 # OpenCC chooses for modern prose. In classical verse, each of these is more often the other.
 _IN_VERSE = dict(zip("佔幹鍾徵樑悽菸燻週諮慾鹹兇籲", "占乾鐘征梁淒煙熏周咨欲咸凶吁", strict=True))
+# OpenCC leaves these variants as they are, where a simplified edition prints the common form.
+_AS_PRINTED = str.maketrans(
+    "簷媿僊賸嬾櫂牋隄慇懃彊懽缾燄幙旛醆牓臙蜺螘迺姪偪筦柂筩諠搆怳珮毬髣髴遯櫺歛顦顇驩繖秔鉏",
+    "檐愧仙剩懒棹笺堤殷勤强欢瓶焰幕幡盏榜胭霓蚁乃侄逼管舵筒喧构恍佩球仿佛遁棂敛憔悴欢伞粳锄",
+)
 
 
 def script_of(text: str) -> Script | None:
@@ -41,9 +47,11 @@ def to_script(text: str, script: Script) -> str:
     """From the model's script, character for character."""
     if script == "traditional":
         return text
-    # Simplified forms outside the basic plane are missing from most fonts.
+    # Simplified forms outside the main block are strange to readers, and missing from most fonts.
     pairs = zip(text, _convert("t2s", text), strict=True)
-    return "".join(new if new <= "\uffff" else old for old, new in pairs)
+    return "".join(new if "\u4e00" <= new <= "\u9fff" else old for old, new in pairs).translate(
+        _AS_PRINTED
+    )
 
 
 @cache
@@ -79,8 +87,7 @@ def _is_only_simplified(character: str) -> bool:
 
 @cache
 def _variants() -> dict[str, str]:
-    rows = files(__package__).joinpath("variants.tsv").read_text("utf-8").splitlines()
-    pairs = (row.split("\t") for row in rows if not row.startswith("#"))
+    pairs = read_table("variants.tsv")
     return {variant: standard for standard, variants in pairs for variant in variants}
 
 

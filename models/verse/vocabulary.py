@@ -35,6 +35,3 @@ class Vocabulary:
 
     def encode(self, text: str) -> Ids:
         return np.array([self._ids.get(char, UNKNOWN) for char in text], np.int32)
-
-    def decode(self, tokens: Iterable[int]) -> str:
-        return "".join(self.symbols[token] for token in tokens if token not in (START, END))

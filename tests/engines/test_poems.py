@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from inkwright.engines.poem.prosody.checker import check
 from inkwright.engines.poem.prosody.meter import FORMS
-from inkwright.engines.poem.script import script_of, to_model_script
+from inkwright.engines.poem.script import script_of, to_model_script, to_script
 from inkwright.engines.poem.writing.keywords import leaning
 from inkwright.models.errors import InkwrightError
 
@@ -169,3 +169,15 @@ def test_blocked_words_are_kept_out_in_either_script(write_poem, form):
 def test_a_request_that_cannot_be_met_says_why(write_poem, options, cause):
     with pytest.raises(InkwrightError, match=cause):
         write_poem(**options)
+
+
+def test_simplified_text_has_the_forms_that_a_simplified_edition_prints():
+    assert (
+        to_script(to_model_script("屋檐下的鸂鶒，懶把櫂"), "simplified") == "屋檐下的鸂鶒，懒把棹"
+    )
+
+
+def test_a_word_is_not_broken_to_fit_the_meter(write_poem):
+    for seed in range(4):
+        text = write_poem("窗外芭", seed, mode="opening", form="七绝").text
+        assert text.startswith("窗外芭蕉")

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from inkwright.models.errors import InkwrightError
-from inkwright.models.sampler import OutOfTime, Sampling, choose, sample
+from inkwright.models.sampler import Sampling, choose, sample
 
 CHANCES = np.array([0.1, 0.4, 0.2, 0.3])
 
@@ -17,16 +17,16 @@ CHANCES = np.array([0.1, 0.4, 0.2, 0.3])
         (Sampling(0), [1, 1, 1, 1], [0, 1, 0, 0]),
         (Sampling(0), [1, 0, 1, 1], [0, 0, 0, 1]),
         (Sampling(0.5), [1, 1, 1, 1], [1, 16, 4, 9]),
-        (Sampling(1, top_k=2), [1, 1, 1, 1], [0, 4, 0, 3]),
-        (Sampling(1, top_k=2), [1, 0, 1, 1], [0, 0, 2, 3]),
-        (Sampling(1, top_k=9), [1, 0, 0, 0], [1, 0, 0, 0]),
-        (Sampling(1, top_p=0.75), [1, 1, 1, 1], [0, 4, 2, 3]),
-        (Sampling(1, top_p=0.01), [1, 1, 1, 1], [0, 1, 0, 0]),
+        (Sampling(1), [1, 0, 1, 0], [1, 0, 2, 0]),
+        (Sampling(1, floor=0.7), [1, 1, 1, 1], [0, 4, 0, 3]),
+        (Sampling(1, floor=0.6), [1, 0, 1, 1], [0, 0, 2, 3]),
+        (Sampling(0.5, floor=0.3), [1, 1, 1, 1], [0, 16, 0, 9]),
+        (Sampling(2, floor=1), [1, 1, 1, 1], [0, 1, 0, 0]),
     ],
 )
 def test_choices_come_in_the_right_proportions(sampling, allowed, expected):
-    logits = np.tile(np.log(CHANCES), (20_000, 1))
-    chosen = choose(logits, np.array(allowed, bool), sampling, np.random.default_rng(0))
+    logits = np.tile(np.where(allowed, np.log(CHANCES), -np.inf), (20_000, 1)).astype(np.float32)
+    chosen = choose(logits, sampling, np.random.default_rng(0))
     shares, expected = np.bincount(chosen, minlength=4) / len(chosen), np.array(expected)
     np.testing.assert_allclose(shares, expected / expected.sum(), atol=0.015)
     assert not shares[expected == 0].any()
@@ -34,7 +34,7 @@ def test_choices_come_in_the_right_proportions(sampling, allowed, expected):
 
 def test_a_mask_that_allows_nothing_is_an_error():
     with pytest.raises(InkwrightError):
-        choose(np.zeros((1, 3)), np.zeros((1, 3), bool), Sampling(), np.random.default_rng(0))
+        choose(np.full((1, 3), -np.inf), Sampling(), np.random.default_rng(0))
 
 
 class Endless:
@@ -42,7 +42,7 @@ class Endless:
         self.written = []
 
     def options(self):
-        return np.log(CHANCES)[None], np.ones((1, 4), bool)
+        return np.log(CHANCES)[None]
 
     def advance(self, choices):
         self.written.append(choices[0])
@@ -60,7 +60,7 @@ def test_it_ends_at_the_length_limit():
 
 
 def test_it_ends_at_the_deadline():
-    with pytest.raises(OutOfTime):
+    with pytest.raises(InkwrightError, match="too long"):
         written(0, deadline=time.perf_counter() - 1)
 
 

@@ -21,6 +21,10 @@ from inkwright.models.verse.vocabulary import UNKNOWN, Vocabulary
 POEMS, HELD_OUT = frontier_poems(300), frontier_poems(30, seed=1)
 
 
+def decode(vocabulary, tokens):
+    return "".join(vocabulary.symbols[token] for token in tokens).strip("\x02\x03")
+
+
 def for_passes(recipe, passes):
     schedule = recipe.schedule.model_copy(update={"passes": passes})
     return recipe.model_copy(update={"schedule": schedule})
@@ -29,7 +33,7 @@ def for_passes(recipe, passes):
 @given(st.text(st.characters(min_codepoint=0x4E00, max_codepoint=0x4E40) | st.just("，")))
 def test_known_characters_survive_the_vocabulary(text):
     vocabulary = Vocabulary("").extended([text], 6000, 1)
-    assert vocabulary.decode(vocabulary.encode(text)) == text
+    assert decode(vocabulary, vocabulary.encode(text)) == text
     assert vocabulary.encode("龘").tolist() == [UNKNOWN]
 
 
@@ -41,7 +45,7 @@ def test_each_character_is_shown_those_above_it():
     vocabulary = Vocabulary("").extended([TOWER], 100, 1)
     batch = EncodedPoems([TOWER], vocabulary).batch(np.arange(1))
     shown = {
-        vocabulary.decode(target): vocabulary.decode(above[0])
+        decode(vocabulary, target): decode(vocabulary, above[0])
         for target, above in zip(batch.targets, batch.cues.neighbours, strict=True)
     }
     assert (shown["白"], shown["黄"], shown["楼"]) == ("", "白日", "目，流")
@@ -51,10 +55,16 @@ def test_no_prediction_can_see_what_follows():
     model = untrained([TOWER], PRESETS["small-lstm"].model_copy(update={"least_count": 1}), 0)
     batch = EncodedPoems([TOWER], model.vocabulary).batch(np.arange(1))
     all_at_once = model.network.forward(batch.cues).features
-    sheet = Sheet(model, shape_of(TOWER), 1)
+    output_layer, rng = model.network.output_layer(), np.random.default_rng(0)
+    sheet, tower = Sheet(model, output_layer, shape_of(TOWER), 3), 0
     for features, target in zip(all_at_once, batch.targets, strict=True):
-        np.testing.assert_allclose(sheet.features[0], features, atol=1e-5)
-        sheet.write(target)
+        logits, rows = sheet.predict()
+        np.testing.assert_allclose(logits[rows[tower]], output_layer.logits(features), atol=1e-4)
+        # Its two companions stray, copy it and change places with it.
+        sheet.write(np.where(np.arange(3) == tower, target, rng.integers(3, 9, 3)))
+        kept = rng.permutation([tower, *rng.integers(3, size=2)])
+        sheet.keep(kept)
+        tower = kept.tolist().index(tower)
 
 
 def test_uneven_verse_is_free():

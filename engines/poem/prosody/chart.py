@@ -1,8 +1,11 @@
 """A verdict as text: every character's tone, then the scheme, the rhyme and the faults."""
 
+from dataclasses import asdict
+
 from inkwright.engines.poem.prosody.checker import Verdict
 from inkwright.engines.poem.prosody.rhymes import EITHER, LEVEL, OBLIQUE, Reading, tones
 from inkwright.engines.poem.script import Script, script_of, to_script
+from inkwright.language import say
 
 _MARKS = {LEVEL: "平", OBLIQUE: "仄", EITHER: "中"}
 _UNKNOWN = "？"
@@ -23,15 +26,17 @@ def summary(verdict: Verdict) -> str:
 
 def fault_lines(verdict: Verdict) -> list[str]:
     return [
-        f"Line {fault.line}, character {fault.position}:"
-        f" {to_script(fault.name, _script(verdict))}, {fault.explanation}."
+        say(
+            "Line {line}, character {position}: {name}, {explanation}.",
+            **asdict(fault) | {"name": to_script(fault.name, _script(verdict))},
+        )
         for fault in verdict.faults
     ]
 
 
 def chart(verdict: Verdict) -> str:
     if verdict.form is None:
-        return (
+        return say(
             "This is not one of these forms: 五绝, 七绝, 五律 or 七律, which have four or eight"
             " lines, all of five characters or all of seven."
         )
@@ -41,7 +46,7 @@ def chart(verdict: Verdict) -> str:
         f"{line}　{mark}{'　✗' if number in faulty else ''}"
         for number, (line, mark) in enumerate(zip(verdict.lines, marks, strict=True), 1)
     ]
-    judgement = fault_lines(verdict) or ["In meter."]
+    judgement = fault_lines(verdict) or [say("In meter.")]
     return "\n".join([summary(verdict), "", *rows, "", *judgement, *_legend(verdict, marks)])
 
 
@@ -50,9 +55,11 @@ def _legend(verdict: Verdict, marks: list[str]) -> list[str]:
     marked = list(zip(characters, "".join(marks), strict=True))
     found = [found for line in verdict.readings for found in line]
     kinds = {
-        "中 marks two readings, either of which may fit": [c for c, m in marked if m == "中"],
-        "？ marks a gap in the rhyme table, not judged": [c for c, m in marked if m == _UNKNOWN],
-        "Derived from Tang and Song usage, not from the rhyme book": [
+        say("中 marks two readings, either of which may fit"): [c for c, m in marked if m == "中"],
+        say("？ marks a gap in the rhyme table, not judged"): [
+            c for c, m in marked if m == _UNKNOWN
+        ],
+        say("Derived from Tang and Song usage, not from the rhyme book"): [
             character
             for character, readings in zip(characters, found, strict=True)
             if any(reading.derived for reading in readings)

@@ -21,6 +21,7 @@ from inkwright.engines.poem.prosody.rhymes import (
     tones,
 )
 from inkwright.engines.poem.script import script_of
+from inkwright.language import say
 from inkwright.models.arrays import Ids
 from inkwright.models.errors import InkwrightError
 
@@ -56,7 +57,9 @@ class Verdict:
 def check(text: str) -> Verdict:
     """Judge a poem as it was pasted, with or without its title, author and punctuation."""
     if len(text) > MAX_CHARACTERS:
-        raise InkwrightError(f"Give one poem to check, of up to {MAX_CHARACTERS:,} characters.")
+        raise InkwrightError(
+            "Give one poem to check, of up to {most:,} characters.", most=MAX_CHARACTERS
+        )
     lines = pasted_lines(text)
     if not lines:
         raise InkwrightError("Give a poem in Chinese characters, like 白日依山尽，黄河入海流。…")
@@ -78,7 +81,7 @@ def judge(lines: Sequence[str], found: list[list[list[Reading]]]) -> Verdict:
     if all(grid[1::2, -1] & OBLIQUE) and any(grid[1::2, -1] == OBLIQUE):
         oblique = _commonest_group(endings[1::2], OBLIQUE)
         if all(oblique in rhyme_groups(ending, OBLIQUE) for ending in endings[1::2]):
-            fault = Fault(2, form.length, "仄韻", "an oblique rhyme, as in old-style verse")
+            fault = Fault(2, form.length, "仄韻", say("an oblique rhyme, as in old-style verse"))
             return Verdict(list(lines), found, form, None, oblique, [fault])
 
     rhyme = _commonest_group(endings[1::2], LEVEL)
@@ -123,7 +126,8 @@ def _tone_faults(lines: Sequence[str], grid: Ids, kinds: Sequence[Kind]) -> Iter
     for couplet, kind in enumerate(kinds):
         first = 2 * couplet
         if couplet and kind != kinds[couplet - 1].following():
-            yield Fault(first + 1, 2, "失粘", f"should open in the same tone as line {first}")
+            why = say("should open in the same tone as line {other}", other=first)
+            yield Fault(first + 1, 2, "失粘", why)
         misfits = patterns.misfits(grid[first : first + 2].ravel())
         distance = 2 * misfits.sum(axis=1) + ~patterns.plain
         nearest = np.where(patterns.kinds == KINDS.index(kind), distance, np.inf).argmin()
@@ -136,18 +140,22 @@ def _line_faults(index: int, line: str, grid: Ids, wrong: list[int]) -> Iterator
     number, length, found = index + 1, len(line), grid[index]
     if len(wrong) > 1 and {1, 3} <= set(wrong):
         other = number - 1 if index % 2 else number + 1
-        yield Fault(number, 2, "失對", f"should oppose the tones of line {other}, not repeat them")
+        why = say("should oppose the tones of line {other}, not repeat them", other=other)
+        yield Fault(number, 2, "失對", why)
         return
     for column in wrong:
         is_five_from_end, is_three_from_end = column == length - 5, column == length - 3
         if (is_five_from_end or is_three_from_end) and _ends_as(found, meter.LONE_LEVEL):
             lone = length - 4
-            yield Fault(number, lone + 1, "孤平", f"{line[lone]} is a level tone left alone")
+            why = say("{character} is a level tone left alone", character=line[lone])
+            yield Fault(number, lone + 1, "孤平", why)
         elif is_three_from_end and _ends_as(found, meter.THREE_LEVELS):
-            yield Fault(number, column + 1, "三平尾", f"{line[-3:]} are three level tones")
+            why = say("{characters} are three level tones", characters=line[-3:])
+            yield Fault(number, column + 1, "三平尾", why)
         else:
-            wanted = "oblique (仄)" if found[column] == LEVEL else "level (平)"
-            yield Fault(number, column + 1, "出律", f"{line[column]} should be {wanted}")
+            wanted = say("oblique (仄)") if found[column] == LEVEL else say("level (平)")
+            why = say("{character} should be {tone}", character=line[column], tone=wanted)
+            yield Fault(number, column + 1, "出律", why)
 
 
 def _ends_as(found: Ids, pattern: str) -> bool:
@@ -169,9 +177,13 @@ def _rhyme_faults(
         place = index + 1, len(lines[index])
         is_borrowed = index == 0 and rhyme and any(map(rhyme.neighbours, groups))
         if character in used:
-            yield Fault(
-                *place, "重韻", f"{character} is already the rhyme of line {used[character]}"
+            why = say(
+                "{character} is already the rhyme of line {other}",
+                character=character,
+                other=used[character],
             )
+            yield Fault(*place, "重韻", why)
         elif rhyme and groups and rhyme not in groups and not is_borrowed:
-            yield Fault(*place, "出韻", f"{character} is outside the poem's rhyme group")
+            why = say("{character} is outside the poem's rhyme group", character=character)
+            yield Fault(*place, "出韻", why)
         used.setdefault(character, index + 1)

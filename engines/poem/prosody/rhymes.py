@@ -3,10 +3,10 @@
 from collections import defaultdict
 from collections.abc import Iterable
 from functools import cache
-from importlib.resources import files
 from typing import NamedTuple
 
 from inkwright.engines.poem.script import standard_form, to_script
+from inkwright.engines.poem.tables import read_table
 from inkwright.models.errors import InkwrightError
 
 # Tones are bits, so that a character with two readings is their union.
@@ -67,6 +67,12 @@ def level_groups() -> list[Group]:
     return [group for group, *_ in _rows() if group.name and group.tone == LEVEL]
 
 
+@cache
+def rhyme_mask(groups: frozenset[Group]) -> int:
+    """Level groups as a bit mask, in the order of `level_groups`."""
+    return sum(1 << level_groups().index(group) for group in groups)
+
+
 def find_group(wanted: str) -> Group:
     """From a group's name (十一真, 上平一东, 阳韵) or any character that rhymes in it."""
     name = "".join(wanted.split())
@@ -81,13 +87,14 @@ def find_group(wanted: str) -> Group:
     if level:
         return max(level, key=lambda reading: reading.usual).group
     if found and tones(found) == OBLIQUE:
-        raise InkwrightError(f"{name} has an oblique tone, and these forms rhyme on a level one.")
+        raise InkwrightError(
+            "{name} has an oblique tone, and these forms rhyme on a level one.", name=name
+        )
     raise InkwrightError("Give rhyme as a level-tone group, like 一东, or a character, like 风.")
 
 
 def _rows() -> list[tuple[Group, str, str, str]]:
-    lines = files(__package__).joinpath("rhymes.tsv").read_text("utf-8").splitlines()
-    cells = (line.split("\t") for line in lines if not line.startswith("#"))
+    cells = read_table("prosody/rhymes.tsv")
     return [
         (Group(tone, name), listed, derived, rare) for tone, name, listed, derived, rare in cells
     ]

@@ -13,6 +13,7 @@ from inkwright.engines.poem.writing.keywords import (
     keywords_of,
     leaning,
 )
+from inkwright.language import say
 from inkwright.models.errors import InkwrightError
 from inkwright.models.verse.themes import Themes
 
@@ -53,7 +54,7 @@ def read_brief(options: PoemOptions, themes: Themes) -> Brief:
     if options.mode == "theme":
         brief = _on_theme(brief, runs, themes)
         if _FOREIGN.search(options.text):
-            brief.notes.append("Only the Chinese characters of your text were used.")
+            brief.notes.append(say("Only the Chinese characters of your text were used."))
     elif options.mode == "acrostic":
         brief = _acrostic(brief, "".join(runs))
     else:
@@ -74,9 +75,9 @@ def _on_theme(brief: Brief, runs: list[str], themes: Themes) -> Brief:
     most = max(MAX_KEYWORDS, brief.form.lines if brief.form else 0)
     is_reduced = any(len(run) > LONGEST_KEYWORD for run in runs)
     if len(keywords) > most and not is_reduced:
-        raise InkwrightError(f"This form has room for {most} keywords: give fewer.")
+        raise InkwrightError("This form has room for {most} keywords: give fewer.", most=most)
     keywords = keywords[:most]
-    notes = [f"Keywords: {'、'.join(keywords)}"] if is_reduced and keywords else []
+    notes = [say("Keywords: {words}", words="、".join(keywords))] if is_reduced and keywords else []
     lean = leaning(map(to_model_script, keywords), themes)
     return replace(brief, keywords=keywords, leaning=lean, notes=notes)
 
@@ -84,7 +85,9 @@ def _on_theme(brief: Brief, runs: list[str], themes: Themes) -> Brief:
 def _acrostic(brief: Brief, heads: str) -> Brief:
     if len(heads) > MAX_ACROSTIC:
         raise InkwrightError(
-            f"An acrostic takes up to {MAX_ACROSTIC} characters, not {len(heads)}."
+            "An acrostic takes up to {most} characters, not {count}.",
+            most=MAX_ACROSTIC,
+            count=len(heads),
         )
     form = brief.form and Form(
         max(brief.form.lines, 4 if len(heads) <= 4 else 8), brief.form.length
@@ -104,8 +107,10 @@ def _opening(brief: Brief, runs: list[str], is_form_chosen: bool) -> Brief:
     form = Form(lines, length)
     if len(text) >= lines * length:
         raise InkwrightError(
-            f"{len(text)} characters leave nothing to write in a {form.name}:"
-            " give fewer, or judge a whole poem with /check."
+            "{count} characters leave nothing to write in a {form}: give fewer, or judge a"
+            " whole poem with /check.",
+            count=len(text),
+            form=form.name,
         )
     pieces = [text[at : at + length] for at in range(0, len(text), length)]
     return replace(brief, form=form, placed=[Phrase(piece, n) for n, piece in enumerate(pieces)])

@@ -17,13 +17,14 @@ from inkwright.engines.poem.writing.poet import Poet
 from inkwright.engines.poem.writing.regulated import RegulatedDraft
 from inkwright.engines.poem.writing.titles import title_for
 from inkwright.engines.protocol import Generation, Request
+from inkwright.language import say
 from inkwright.models.errors import InkwrightError
 from inkwright.models.sampler import Sampling, sample
 from inkwright.models.verse.layout import lines_of
 from inkwright.models.verse.vocabulary import PUNCTUATION
 
 _MAX_STEPS = 1_500  # A character that is taken back costs a step too.
-_TOP_K = 60
+_FLOOR = 0.04
 
 
 def compose(poet: Poet, request: Request[PoemOptions]) -> Generation:
@@ -37,7 +38,7 @@ def compose(poet: Poet, request: Request[PoemOptions]) -> Generation:
         draft = RegulatedDraft(poet, brief, brief.form, blocked, rng)
     else:
         draft = FreeDraft(poet, brief, blocked)
-    sample(draft, Sampling(options.creativity, _TOP_K), rng, _MAX_STEPS, request.deadline)
+    sample(draft, Sampling(options.creativity, _FLOOR), rng, _MAX_STEPS, request.deadline)
     poem = draft.result()
     if poem is None:
         raise InkwrightError("No poem came out that may be shown: try again, or change the text.")
@@ -56,7 +57,7 @@ def compose(poet: Poet, request: Request[PoemOptions]) -> Generation:
         text=text,
         title=title,
         summary=chart.summary(verdict),
-        notes=brief.notes + (["Your characters bend the meter.", *bends] if bends else []),
+        notes=brief.notes + ([say("Your characters bend the meter."), *bends] if bends else []),
         chart=chart.chart(verdict),
         follow_ups=_rewrites(
             lines, options.revision.own if options.revision else poem.phrases, title
@@ -84,7 +85,7 @@ def _title(poem: Poem, brief: Brief, options: PoemOptions, poet: Poet) -> str:
 def _rewrites(lines: list[str], own: Sequence[Phrase], title: str) -> dict[str, dict[str, Any]]:
     """For each line that is not all the user's, the options that write it again."""
     return {
-        f"Rewrite line {index + 1}: {line}": {
+        say("Rewrite line {number}: {line}", number=index + 1, line=line): {
             "revision": Revision(title=title, lines=lines, own=list(own), line=index).model_dump()
         }
         for index, line in enumerate(lines)

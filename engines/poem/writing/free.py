@@ -9,7 +9,7 @@ from inkwright.engines.poem.script import to_model_script
 from inkwright.engines.poem.writing.brief import Brief
 from inkwright.engines.poem.writing.drafting import CANDIDATES, Drafting, Poem
 from inkwright.engines.poem.writing.poet import Poet
-from inkwright.models.arrays import Floats, Ids, Mask
+from inkwright.models.arrays import Floats, Ids
 from inkwright.models.verse.layout import FREE
 from inkwright.models.verse.vocabulary import END, PUNCTUATION
 
@@ -17,7 +17,6 @@ _SHORTEST_LINE, _LONGEST_LINE = 2, 9
 _FEWEST_LINES = 4
 _SHORTEST_QUOTATION = 4  # A shorter line is an idiom, whoever used it first.
 _LONG_ENOUGH = 120  # Characters beyond the user's own, after which a full stop ends the poem.
-_FINALISTS = 5
 _STOPS = "。？！"
 
 
@@ -32,64 +31,75 @@ class FreeDraft:
         self._palette = palette = poet.free_palette
         self._drafting = Drafting(poet, palette, brief, FREE, blocked)
         self._end = poet.model.vocabulary.symbols[END]
-        self._is_mark: Mask = np.array([symbol in PUNCTUATION for symbol in palette.symbols])
-        self._is_stop: Mask = np.array([symbol in _STOPS for symbol in palette.symbols])
-        self._is_end: Mask = palette.tokens == END
-        self._lines = [[""] for _ in range(CANDIDATES)]
-        self._finished: dict[int, tuple[float, str]] = {}
-        self._vetoed = np.zeros_like(self._drafting.used)
+        self._marks = [palette.choice_of[mark] for mark in PUNCTUATION if mark in palette.choice_of]
+        self._stops = [choice for choice in self._marks if palette.symbols[choice] in _STOPS]
+        self._lines = [[""] for _ in range(CANDIDATES)]  # Of the candidates not yet finished.
+        self._finished: list[tuple[float, str]] = []
+        self._vetoed: list[tuple[int, int]] = []
 
-    def options(self) -> tuple[Floats, Mask]:
-        self._drafting.used[:, self._is_mark | self._is_end] = False
-        allowed = np.stack([self._allowed(row) for row in range(CANDIDATES)])
-        return self._drafting.steered_logits(may_double=True), allowed & ~self._vetoed
+    def options(self) -> Floats:
+        logits = self._drafting.steered_logits(may_double=True)
+        signs = [*self._marks, self._palette.choice_of[self._end]]
+        for row, own in enumerate(logits):
+            allows_words, allowed_signs = self._allowed(row)
+            kept = own[allowed_signs]
+            own[signs if allows_words else slice(None)] = -np.inf
+            own[allowed_signs] = kept
+        for cell in self._vetoed:
+            logits[cell] = -np.inf
+        return logits
 
     def advance(self, choices: Ids) -> bool:
         drafting = self._drafting
-        given = [self._given(row) for row in range(CANDIDATES)]
+        given = [self._given(lines) for lines in self._lines]
         symbols = [own or self._palette.symbols[c] for own, c in zip(given, choices, strict=True)]
-        retry = False
-        for row, symbol in enumerate(symbols):
-            line = self._lines[row][-1] + symbol
-            is_word = not given[row] and symbol not in PUNCTUATION + self._end
-            if is_word and drafting.is_forbidden(line, len(line) >= _SHORTEST_QUOTATION):
-                self._vetoed[row, choices[row]] = retry = True
-        if retry:
+        vetoes = [
+            (row, int(choices[row]))
+            for row, symbol in enumerate(symbols)
+            if not given[row]
+            and symbol not in PUNCTUATION + self._end
+            and drafting.is_forbidden(
+                line := self._lines[row][-1] + symbol, len(line) >= _SHORTEST_QUOTATION
+            )
+        ]
+        self._vetoed = self._vetoed + vetoes if vetoes else []
+        if vetoes:
             return False
-        self._vetoed[:] = False
 
         drafting.write(symbols, np.array([not own for own in given]))
-        for row, symbol in enumerate(symbols):
+        for row, (symbol, lines) in enumerate(zip(symbols, self._lines, strict=True)):
             if symbol == self._end:
-                text, characters = drafting.texts[row][:-1], len("".join(self._lines[row]))
-                self._finished.setdefault(row, (drafting.scores[row] / characters, text))
+                merit = drafting.scores[row] / len("".join(lines))
+                self._finished.append((merit, drafting.texts[row][:-1]))
             elif symbol in PUNCTUATION:
-                self._lines[row].append("")
+                lines.append("")
             else:
-                self._lines[row][-1] += symbol
-        return len(self._finished) == CANDIDATES
+                lines[-1] += symbol
+        if self._end in symbols:
+            unfinished = np.flatnonzero([symbol != self._end for symbol in symbols])
+            self._lines = [self._lines[row] for row in unfinished]
+            drafting.keep(unfinished)
+        return not self._lines
 
     def result(self) -> Poem | None:
-        """One of the better few: after a small corpus, the very best is always much the same."""
-        finalists = sorted(self._finished, key=self._finished.__getitem__)[-_FINALISTS:]
-        return Poem(self._finished[min(finalists)][1], self._phrases) if finalists else None
+        """The best of those of a usual length: by merit alone, a fragment would often win."""
+        by_length = sorted(self._finished, key=lambda finished: len(finished[1]))
+        usual = by_length[len(by_length) // 3 : len(by_length) - len(by_length) // 6]
+        return Poem(max(usual)[1], self._phrases) if usual else None
 
-    def _given(self, row: int) -> str:
+    def _given(self, lines: list[str]) -> str:
         """The user's character that comes next, if one does."""
-        *done, line = self._lines[row]
-        return self._heads.get(len(done), "")[len(line) :][:1]
+        return self._heads.get(len(lines) - 1, "")[len(lines[-1]) :][:1]
 
-    def _allowed(self, row: int) -> Mask:
+    def _allowed(self, row: int) -> tuple[bool, list[int]]:
+        """Whether a character may come next, and which marks may."""
         *done, line = self._lines[row]
         text = self._drafting.texts[row]
-        is_word = ~self._is_mark & ~self._is_end
         is_long = len(text) >= self._long_enough
-        if row in self._finished:
-            return self._is_end
         if not line:
             may_end = len(done) >= self._fewest_lines and text[-1] in _STOPS
-            return self._is_end if may_end and is_long else is_word | (self._is_end & may_end)
-        marks = self._is_stop if is_long and self._is_stop.any() else self._is_mark
+            return not (may_end and is_long), [self._palette.choice_of[self._end]] * may_end
+        marks = self._stops if is_long and self._stops else self._marks
         if len(line) >= _LONGEST_LINE or len(done) < self._closed_lines:
-            return marks
-        return is_word | (marks & (len(line) >= _SHORTEST_LINE))
+            return False, marks
+        return True, marks if len(line) >= _SHORTEST_LINE else []

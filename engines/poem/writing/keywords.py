@@ -4,9 +4,9 @@ import re
 from collections import Counter
 from collections.abc import Iterable
 from functools import cache
-from importlib.resources import files
 
 from inkwright.engines.poem.script import to_model_script
+from inkwright.engines.poem.tables import read_table
 from inkwright.models.verse.themes import Themes
 
 MAX_KEYWORDS = 4
@@ -69,6 +69,5 @@ def _is_word(text: str, themes: Themes) -> bool:
 
 @cache
 def _glossary() -> dict[str, list[str]]:
-    rows = files(__package__).joinpath("glossary.tsv").read_text("utf-8").splitlines()
-    pairs = (row.split("\t") for row in rows if not row.startswith("#"))
+    pairs = read_table("writing/glossary.tsv")
     return {word: old.split() for modern, old in pairs for word in modern.split()}

@@ -18,6 +18,7 @@ from inkwright.engines.poem.prosody.rhymes import (
     level_groups,
     readings,
     rhyme_groups,
+    rhyme_mask,
     tones,
     usual_readings,
 )
@@ -106,7 +107,7 @@ def _plans(
         is_kind = patterns.kinds == np.array([[KINDS.index(kind)] for kind in kinds])
         least = np.where(is_kind, costs, np.inf).min(axis=1, keepdims=True)
         rhymes, rhyme_cost = _rhymes(accepted, usual, form, scheme, groups)
-        mask = sum(1 << level_groups().index(group) for group in rhymes)
+        mask = rhyme_mask(frozenset(rhymes))
         cost = int(least.sum()) + rhyme_cost + awkwardness
         yield Plan(phrases, scheme, is_kind & (costs == least), mask, cost)
 

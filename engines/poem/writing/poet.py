@@ -1,15 +1,20 @@
 """A loaded poem model, with the tables that writing needs worked out once."""
 
+from collections import defaultdict
 from collections.abc import Mapping
+from dataclasses import replace
+from functools import cached_property
 from itertools import compress
 from pathlib import Path
 
 import numpy as np
 
 from inkwright.engines.poem.prosody.rhymes import (
+    EITHER,
     Reading,
     level_groups,
     rhyme_groups,
+    rhyme_mask,
     tones,
     usual_readings,
 )
@@ -20,7 +25,8 @@ from inkwright.models.verse.model import VerseModel
 from inkwright.models.verse.themes import Themes
 from inkwright.models.verse.vocabulary import END
 
-_REGULATED_CHARACTERS = 4_000  # Rarer ones are obscure to readers, and ill learned by the model.
+# Rarer ones are obscure to readers, and ill learned by the model.
+_REGULATED_CHARACTERS, _FREE_CHARACTERS = 4_000, 4_500
 
 
 class Palette:
@@ -30,13 +36,18 @@ class Palette:
         self.tokens = tokens
         self.symbols = "".join(model.vocabulary.symbols[token] for token in tokens.tolist())
         self.choice_of = {symbol: choice for choice, symbol in enumerate(self.symbols)}
-        self.output_layer = model.network.output_layer(tokens)
+        layer = model.network.output_layer(tokens)
+        self.output_layer = replace(layer, table=np.asfortranarray(layer.table))  # Quicker.
         self.log_shares = np.log(shares[tokens] + 1e-3).astype(np.float32)
         doubled = themes.share([2 * symbol for symbol in self.symbols])
         self.doubles = set(compress(self.symbols, doubled))
         # 鐘 and 鍾 are both 钟: to a reader of simplified text, using both is a repeat.
         merged = to_script("\n".join(self.symbols), "simplified")[::2]
-        self.twins = np.unique(list(merged), return_inverse=True)[1].astype(np.int32)
+        groups: defaultdict[str, list[int]] = defaultdict(list)
+        for choice, plain in enumerate(merged):
+            if plain.isalpha():  # Punctuation is never a repeat.
+                groups[plain].append(choice)
+        self.twins = dict(zip(self.symbols, map(groups.__getitem__, merged), strict=True))
 
     def spread(self, by_character: Mapping[str, float]) -> Floats:
         values = np.zeros(len(self.tokens), np.float32)
@@ -55,18 +66,24 @@ class Poet:
         symbols = self.model.vocabulary.symbols
         shares = self.themes.share(list(symbols))
         shares[self.model.vocabulary.breaks] = shares[END] = 1  # Every poem has its marks.
-        self.free_palette = Palette(self.model, np.arange(END, len(symbols)), shares, self.themes)
+        self._shares, self._commonest = shares, np.argsort(-shares, kind="stable")
         readings: dict[int, list[Reading]] = {}
-        for token in np.argsort(-shares, kind="stable").tolist():
+        for token in self._commonest.tolist():
             if len(readings) < _REGULATED_CHARACTERS and (usual := usual_readings(symbols[token])):
                 readings[token] = usual
         self.palette = Palette(self.model, np.array(list(readings), np.intp), shares, self.themes)
-        self.centre = self.free_palette.output_layer.table.mean(axis=0)
+        self.centre = self.model.network.output_layer().table.mean(axis=0)
         self.tones = np.array([tones(usual) for usual in readings.values()], np.uint8)
-        # Sets of level rhyme groups are bit masks, in the order of `level_groups`.
-        bits = {group: 1 << index for index, group in enumerate(level_groups())}
-        masks = [sum(bits[group] for group in rhyme_groups(usual)) for usual in readings.values()]
+        # For each set of tones that a cell may have: what to add to the logits to keep to it.
+        fits = self.tones & np.arange(EITHER + 1)[:, None] != 0
+        self.tone_bars = np.where(fits, 0, -np.inf).astype(np.float32)
+        masks = [rhyme_mask(frozenset(rhyme_groups(usual))) for usual in readings.values()]
         self.rhymes = np.array(masks, np.uint32)
+
+    @cached_property
+    def free_palette(self) -> Palette:
+        writable = self._commonest[self._commonest >= END]
+        return Palette(self.model, writable[:_FREE_CHARACTERS], self._shares, self.themes)
 
     def rhymable(self, rhymes_needed: int) -> int:
         """The groups in which the model knows enough characters to finish a poem."""

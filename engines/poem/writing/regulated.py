@@ -15,7 +15,7 @@ from inkwright.models.arrays import Floats, Ids, Mask
 from inkwright.models.errors import InkwrightError
 from inkwright.models.verse.layout import SHAPES
 
-_SURVIVORS = 6  # Of the candidates, at the end of each line.
+_SURVIVORS = 4  # Of the candidates, at the end of each line.
 _OPEN = " "  # A cell that the user has not filled.
 
 
@@ -34,21 +34,28 @@ class RegulatedDraft:
         self._alive = np.stack([plan.patterns for plan in self._plans])
         self._rhymes = np.array([plan.rhymes for plan in self._plans], np.uint32)
         self._cell = 0
-        self._vetoed = np.zeros_like(self._drafting.used)
+        self._vetoed: list[tuple[int, int]] = []
 
-    def options(self) -> tuple[Floats, Mask]:
-        line, column = divmod(self._cell, self._form.length)
-        logits = self._drafting.steered_logits(may_double=not self._form.pauses_before(column))
+    def options(self) -> Floats:
+        drafting, (line, column) = self._drafting, divmod(self._cell, self._form.length)
+        logits = drafting.steered_logits(may_double=not self._form.pauses_before(column))
         open_tones = np.bitwise_or.reduce(self._alive[:, line // 2] * self._tones_here(), axis=1)
-        allowed = (self._poet.tones & open_tones[:, None] != 0) & ~self._vetoed
+        logits += self._poet.tone_bars[open_tones]
         if (rhyming := self._rhyming()).any():
-            rhymes = self._poet.rhymes & self._rhymes[:, None] != 0
             # No character may rhyme twice, and one that is used anywhere makes a poor rhyme.
-            allowed[rhyming] &= (rhymes & ~self._drafting.repeats)[rhyming]
-        is_stuck = ~allowed.any(axis=1) & (self._given[:, self._cell] == _OPEN)
-        self._drafting.scores[is_stuck] = -np.inf
-        allowed[is_stuck | (self._given[:, self._cell] != _OPEN), 0] = True
-        return logits, allowed
+            is_new = ~drafting.used
+            is_new[list(drafting.doubling), list(drafting.doubling.values())] = True
+            rhymes = is_new & (self._poet.rhymes & self._rhymes[:, None] != 0)
+            logits[rhyming[:, None] & ~rhymes] = -np.inf
+            if line > 1:  # The rhyme is settled and few words fit, so chance has little to add.
+                logits *= 2
+        for cell in self._vetoed:
+            logits[cell] = -np.inf
+        is_open = self._given[:, self._cell] == _OPEN
+        has_none = logits.max(axis=1) == -np.inf
+        drafting.scores[has_none & is_open] = -np.inf
+        logits[has_none, 0] = 0  # The sampler must choose something, though it will not be used.
+        return logits
 
     def advance(self, choices: Ids) -> bool:
         drafting, length = self._drafting, self._form.length
@@ -56,18 +63,20 @@ class RegulatedDraft:
         is_last = column == length - 1
         chosen = self._given[:, self._cell] == _OPEN
         characters = [
-            self._poet.palette.symbols[choice] if given == _OPEN else str(given)
-            for choice, given in zip(choices, self._given[:, self._cell], strict=True)
+            self._poet.palette.symbols[choice] if given == _OPEN else given
+            for choice, given in zip(
+                choices.tolist(), self._given[:, self._cell].tolist(), strict=True
+            )
         ]
         forbidden = (self._given[:, line * length : self._cell + 1] == _OPEN).any(axis=1) & [
             drafting.is_forbidden(text[len(text) - column :] + character, is_last)
             for text, character in zip(drafting.texts, characters, strict=True)
         ]
         if (retry := forbidden & chosen & (drafting.scores > -np.inf)).any():
-            self._vetoed[retry, choices[retry]] = True
+            self._vetoed += [(row, choices[row]) for row in np.flatnonzero(retry).tolist()]
             return False
         drafting.scores[forbidden] = -np.inf
-        self._vetoed[:] = False
+        self._vetoed = []
 
         fits = self._tones_here() & self._poet.tones[choices, None] != 0
         self._alive[chosen, line // 2] &= fits[chosen]
