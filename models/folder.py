@@ -30,10 +30,10 @@ class Manifest(_Versioned):
     engine: str
     version: str
     base: str | None = None  # The version that this one was fine-tuned from.
-    corpus_sha256: str
-    documents: int
-    scores: dict[str, float]  # On the held-out part of its own corpus.
-    training: dict[str, Any]  # The engine's own account: architecture, recipe and effort.
+    corpus_sha256: str = ""
+    documents: int = 0
+    scores: dict[str, float] = {}  # On the held-out part of its own corpus.
+    training: dict[str, Any] = {}  # The engine's own account: architecture, recipe and effort.
     checksums: dict[str, int] = {}  # The CRC-32 of each other file.
 
     def seal(self, folder: Path) -> None:
@@ -55,7 +55,9 @@ def read_manifest(folder: Path) -> Manifest:
     with reading(folder):
         data = (folder / _MANIFEST).read_bytes()
         if _Versioned.model_validate_json(data).format > FORMAT:
-            raise InkwrightError(f"The model {folder.name} needs a newer Inkwright: upgrade it.")
+            raise InkwrightError(
+                "The model {name} needs a newer Inkwright: upgrade it.", name=folder.name
+            )
         return Manifest.model_validate_json(data)
 
 
@@ -66,7 +68,8 @@ def reading(folder: Path) -> Iterator[None]:
         yield
     except (OSError, ValueError, KeyError, RuntimeError, SafetensorError) as error:
         raise InkwrightError(
-            f"The model {folder.name} is missing or damaged: choose another, or train it again."
+            "The model {name} is missing or damaged: choose another, or train it again.",
+            name=folder.name,
         ) from error
 
 

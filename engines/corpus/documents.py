@@ -31,9 +31,13 @@ class Corpus:
         size = sum(map(len, self.documents))
         if len(self.documents) < MIN_DOCUMENTS or size < MIN_CHARACTERS:
             raise InkwrightError(
-                f"Too little to learn from (usable {self.unit}: {len(self.documents)}, characters:"
-                f" {size}): it takes at least {MIN_DOCUMENTS} {self.unit} and {MIN_CHARACTERS}"
-                " characters."
+                "Too little to learn from (usable {unit}: {count}, characters: {size}): it"
+                " takes at least {fewest} {unit} and {shortest} characters.",
+                unit=self.unit,
+                count=len(self.documents),
+                size=size,
+                fewest=MIN_DOCUMENTS,
+                shortest=MIN_CHARACTERS,
             )
 
     def split(self) -> tuple[list[str], list[str]]:
@@ -63,7 +67,8 @@ class Corpus:
         ]
         if not training:
             raise InkwrightError(
-                f"These {self.unit} repeat one another, so none can be held out to test on."
+                "These {unit} repeat one another, so none can be held out to test on.",
+                unit=self.unit,
             )
         return training, held_out
 

@@ -12,6 +12,7 @@ from typing import IO
 
 import charset_normalizer
 
+from inkwright.language import say
 from inkwright.models.errors import InkwrightError
 
 MIB = 1 << 20
@@ -22,7 +23,6 @@ MAX_FILES = 10_000
 _ENCODINGS = ["utf_8", "utf_16", "gb18030", "big5", "cp1252"]
 _CONTROL = re.compile("[\x00-\x08\x0e-\x19]")
 _PICTURES = (".png", ".jpg", ".jpeg", ".gif", ".webp", "thumbs.db")  # Passed over in an archive.
-_NOT_TEXT = "{} is not plain text in a known encoding: save it as UTF-8 text, CSV or JSON."
 _MARKUP = re.compile(r"\s*(<!doctype html|<html|<\?xml|\{\\rtf|%PDF-)", re.IGNORECASE)
 _OFFICE_PARTS = {"[Content_Types].xml", "mimetype"}
 _NOT_CONTENT = re.compile(r"(^|/)(\.\w|__MACOSX/|(readme|licen[cs]e)(\.\w+)?$)", re.IGNORECASE)
@@ -42,10 +42,12 @@ def read_sources(paths: Sequence[Path], max_bytes: int = MAX_UNPACKED_BYTES) -> 
             with path.open("rb") as file:
                 sources += unpacker.unpack(path.name, file, depth=0)
         except (OSError, EOFError, zlib.error, zipfile.BadZipFile, RuntimeError) as error:
-            cause = getattr(error, "strerror", None) or "the archive is damaged or has a password"
-            raise InkwrightError(f"Cannot read {path.name}: {cause}.") from error
+            cause = getattr(error, "strerror", None) or say("the archive is damaged or locked")
+            raise InkwrightError(
+                "Cannot read {name}: {cause}.", name=path.name, cause=cause
+            ) from error
     if not any(source.text.strip() for source in sources):
-        raise InkwrightError(f"{', '.join(path.name for path in paths)} is empty.")
+        raise InkwrightError("{name} is empty.", name=", ".join(path.name for path in paths))
     return sources
 
 
@@ -68,9 +70,11 @@ class _Unpacker:
             if (text := _decode(data)) is not None:
                 yield Source(name, text)
             elif not name.lower().endswith(_PICTURES) or depth == 0:
-                raise InkwrightError(_NOT_TEXT.format(name))
+                raise _not_text(name)
         elif depth == MAX_NESTING:
-            raise InkwrightError(f"{name} is packed more than {MAX_NESTING} archives deep.")
+            raise InkwrightError(
+                "{name} is packed more than {most} archives deep.", name=name, most=MAX_NESTING
+            )
         elif is_gzip:
             with gzip.GzipFile(fileobj=io.BytesIO(data)) as inner:
                 yield from self.unpack(name.removesuffix(".gz"), inner, depth + 1)
@@ -80,14 +84,16 @@ class _Unpacker:
     def _unzip(self, name: str, data: bytes, depth: int) -> Iterator[Source]:
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
             if _OFFICE_PARTS.intersection(archive.namelist()):
-                raise InkwrightError(_NOT_TEXT.format(name))
+                raise _not_text(name)
             members = [
                 member
                 for member in archive.infolist()
                 if not member.is_dir() and not _NOT_CONTENT.search(member.filename)
             ]
             if len(members) > MAX_FILES:
-                raise InkwrightError(f"{name} holds more than {MAX_FILES:,} files.")
+                raise InkwrightError(
+                    "{name} holds more than {most:,} files.", name=name, most=MAX_FILES
+                )
             self._check_size(name, sum(member.file_size for member in members))
             for member in members:
                 with archive.open(member) as inner:
@@ -105,7 +111,16 @@ class _Unpacker:
     def _check_size(self, name: str, size: int) -> None:
         if self._bytes + size > self._max_bytes:
             limit = self._max_bytes / MIB
-            raise InkwrightError(f"{name} takes the corpus past {limit:g} MiB, unpacked.")
+            raise InkwrightError(
+                "{name} takes the corpus past {limit:g} MiB, unpacked.", name=name, limit=limit
+            )
+
+
+def _not_text(name: str) -> InkwrightError:
+    return InkwrightError(
+        "{name} is not plain text in a known encoding: save it as UTF-8 text, CSV or JSON.",
+        name=name,
+    )
 
 
 def _decode(data: bytes) -> str | None:

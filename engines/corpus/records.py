@@ -30,7 +30,9 @@ def find_texts(source: Source, fits: Callable[[str], bool], field: str | None) -
         fields = _json_fields(source)
     elif max(map(len, source.text.split("\n"))) > MAX_LINE_CHARACTERS:
         raise InkwrightError(
-            f"{source.name} has a line of over {MAX_LINE_CHARACTERS:,} characters."
+            "{name} has a line of over {most:,} characters.",
+            name=source.name,
+            most=MAX_LINE_CHARACTERS,
         )
     elif name.endswith((".csv", ".tsv")) or _is_tabbed(source.text):
         fields = _table_fields(source, fits)
@@ -43,11 +45,18 @@ def find_texts(source: Source, fits: Callable[[str], bool], field: str | None) -
     if not most:
         return []
     if field is not None:
-        raise InkwrightError(f"{source.name} has no field {field}, only {_listed(fields)}.")
+        raise InkwrightError(
+            "{name} has no field {field}, only {fields}.",
+            name=source.name,
+            field=field,
+            fields=_listed(fields),
+        )
     rivals = {name: fields[name] for name, size in sizes.items() if size >= most * _RIVAL_SHARE}
     if len(rivals) > 1:
         raise InkwrightError(
-            f"{source.name} has text in {_listed(rivals)}: choose one with the field option."
+            "{name} has text in {fields}: choose one with the field option.",
+            name=source.name,
+            fields=_listed(rivals),
         )
     return next(iter(rivals.values()))
 
@@ -68,10 +77,15 @@ def _json_fields(source: Source) -> Fields:
         _collect(values[0] if len(values) == 1 else values, "text", fields, is_outermost=True)
     except json.JSONDecodeError as error:
         raise InkwrightError(
-            f"{source.name} is not valid JSON at line {error.lineno}, column {error.colno}."
+            "{name} is not valid JSON at line {line}, column {column}.",
+            name=source.name,
+            line=error.lineno,
+            column=error.colno,
         ) from error
     except (RecursionError, ValueError) as error:
-        raise InkwrightError(f"{source.name} has JSON too deep or too large to read.") from error
+        raise InkwrightError(
+            "{name} has JSON too deep or too large to read.", name=source.name
+        ) from error
     return fields
 
 

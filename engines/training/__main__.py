@@ -9,6 +9,7 @@ import threading
 from inkwright.engines.registry import engine_named, installed_engines
 from inkwright.engines.training.job import Event, Job, Refused
 from inkwright.engines.training.work import carry_out
+from inkwright.language import say, speaking
 from inkwright.models.errors import InkwrightError
 
 
@@ -36,12 +37,14 @@ def main() -> None:
             abandon()
 
     threading.Thread(target=watch_parent, daemon=True).start()
-    try:
-        carry_out(job, engine_named(installed_engines(), job.engine), emit)
-    except InkwrightError as error:
-        emit(Refused(message=str(error)))
-    except OSError as error:
-        emit(Refused(message=f"The new model could not be written: {error.strerror}."))
+    with speaking(job.language):
+        try:
+            carry_out(job, engine_named(installed_engines(job.engine), job.engine), emit)
+        except InkwrightError as error:
+            emit(Refused(message=str(error)))
+        except OSError as error:
+            message = say("The new model could not be written: {cause}.", cause=error.strerror)
+            emit(Refused(message=message))
 
 
 if __name__ == "__main__":

@@ -1,10 +1,15 @@
 """What a training process is asked to do, and what it says back, a JSON line at a time."""
 
+import os
 from pathlib import Path
 from typing import Annotated, Literal
 
 from pydantic import BaseModel, Field, TypeAdapter
 
+from inkwright.engines.protocol import AnyEngine
+from inkwright.engines.registry import as_learner
+from inkwright.language import Language, current_language
+from inkwright.models.errors import InkwrightError
 from inkwright.models.fitting import Progress
 
 LOSS_CURVE = "loss.png"
@@ -36,6 +41,25 @@ class TrainingOptions(BaseModel, frozen=True, extra="forbid"):
     def is_fine_tuning(self) -> bool:
         return not self.from_scratch and self.preset is None
 
+    def require_possible(self, engine: AnyEngine) -> None:
+        presets = as_learner(engine).presets
+        if self.preset not in (None, *presets):
+            choices = ", ".join(presets)
+            raise InkwrightError(
+                "{name} should be one of {choices}.", name="preset", choices=choices
+            )
+        if self.from_current and not self.is_fine_tuning:
+            raise InkwrightError("A preset or from_scratch cannot also build on the current model.")
+
+
+def require_usable(output: Path) -> None:
+    """Found out now, and not after hours of training."""
+    nearest = next(path for path in (output, *output.absolute().parents) if path.exists())
+    if not (nearest.is_dir() and os.access(nearest, os.W_OK)):
+        raise InkwrightError("Cannot write to {output}: name another folder.", output=output)
+    if any(output.glob("*")):
+        raise InkwrightError("{output} is not empty: name a new folder.", output=output)
+
 
 class Job(BaseModel, frozen=True):
     engine: str
@@ -47,6 +71,7 @@ class Job(BaseModel, frozen=True):
     draft: Path  # Where to write the new one.
     checkpoints: Path | None = None
     resume: bool = False
+    language: Language = Field(default_factory=current_language)
 
 
 class Found(BaseModel, frozen=True):

@@ -14,6 +14,7 @@ from inkwright.engines.protocol import AnyEngine, Lesson, Request
 from inkwright.engines.registry import as_learner
 from inkwright.engines.training.curve import draw_loss_curve
 from inkwright.engines.training.job import LOSS_CURVE, Event, Found, Job, Note, Stepped, Trained
+from inkwright.language import say
 from inkwright.models.errors import InkwrightError
 from inkwright.models.fitting import Progress, Run
 from inkwright.models.folder import Manifest, read_manifest
@@ -47,7 +48,7 @@ def carry_out(job: Job, engine: AnyEngine, emit: Callable[[Event], None]) -> Non
     account = learner.train(Lesson(corpus, training, held_out, base, preset, run), job.draft)
 
     # Both models are scored as they are served, which also proves that the new folder loads.
-    emit(Note(message="Scoring on the held-out part."))
+    emit(Note(message=say("Scoring on the held-out part.")))
     old, new = load_model(engine, job.current).model, engine.load(job.draft)
     before, after = (learner.score(model, held_out) for model in (old, new))
     if not math.isfinite(after):

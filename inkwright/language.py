@@ -1,0 +1,66 @@
+"""The language of what Inkwright says. Messages are written in English and looked up by that."""
+
+import tomllib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from functools import cache
+from importlib.resources import files
+from typing import Literal
+
+Language = Literal["en", "zh-CN", "zh-TW"]
+
+# Where OpenCC errs, or its wording is not that of Discord's own Traditional Chinese.
+_CORRECTIONS = {
+    "許可權": "權限",
+    "身份組": "身分組",
+    "子區": "討論串",
+    "停用的詞": "禁用的詞",
+    "頻道里": "頻道裡",
+    "下回復": "下回覆",
+    "“": "「",
+    "”": "」",
+}
+
+_current: ContextVar[Language] = ContextVar("language", default="en")
+
+
+def current_language() -> Language:
+    return _current.get()
+
+
+@contextmanager
+def speaking(language: Language) -> Iterator[None]:
+    token = _current.set(language)
+    try:
+        yield
+    finally:
+        _current.reset(token)
+
+
+def say(message: str, /, **values: object) -> str:
+    """`message` in the current language, with `values` put into its braces.
+
+    One that has no translation, as a third-party engine's may not, stays as it is.
+    """
+    template = translation(message, _current.get()) or message
+    return template.format(**values) if values else template
+
+
+def translation(message: str, language: Language) -> str | None:
+    return None if language == "en" else _catalogue(language).get(message)
+
+
+@cache
+def _catalogue(language: Language) -> dict[str, str]:
+    """Traditional Chinese is converted from Simplified, so that the two cannot drift apart."""
+    text = files(__package__).joinpath("chinese.toml").read_text("utf-8")
+    catalogue: dict[str, str] = tomllib.loads(text)
+    if language == "zh-CN":
+        return catalogue
+    from opencc import OpenCC  # English need not wait for this.
+
+    converted = OpenCC("s2twp").convert("\t".join(catalogue.values()))
+    for usual, wanted in _CORRECTIONS.items():
+        converted = converted.replace(usual, wanted)
+    return dict(zip(catalogue, converted.split("\t"), strict=True))
