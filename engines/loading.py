@@ -2,6 +2,7 @@
 
 import threading
 from collections import OrderedDict
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -19,7 +20,10 @@ def load_model(engine: AnyEngine, folder: Path) -> Loaded:
     manifest = read_manifest(folder)
     if manifest.engine != engine.name:
         raise InkwrightError(
-            f"The model {folder.name} is for {manifest.engine}, not {engine.name}."
+            "The model {name} is for {other}, not {engine}.",
+            name=folder.name,
+            other=manifest.engine,
+            engine=engine.name,
         )
     with reading(folder):
         manifest.verify(folder)
@@ -43,3 +47,9 @@ class ModelCache:
             if len(self._loaded) > self._size:
                 self._loaded.popitem(last=False)
             return self._loaded[key]
+
+    def first_whole(self, engine: AnyEngine, folders: list[Path]) -> tuple[Path, Loaded]:
+        for folder in folders[:-1]:
+            with suppress(InkwrightError):
+                return folder, self.get(engine, folder)
+        return folders[-1], self.get(engine, folders[-1])

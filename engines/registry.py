@@ -1,38 +1,83 @@
 """Finding engines. The built-in ones register in the same entry-point group as anyone's."""
 
 import logging
+import re
+import threading
 from collections.abc import Mapping
-from importlib.metadata import entry_points
+from importlib.metadata import EntryPoint, entry_points
 from typing import Any
 
-from inkwright.engines.protocol import AnyEngine, Learner
+from inkwright.engines.protocol import AnyEngine, Learner, Options
 from inkwright.models.errors import InkwrightError
 
 GROUP = "inkwright.engines"
 
 Engines = Mapping[str, AnyEngine]
 
+_SECONDS_TO_IMPORT = 30
+_COMMAND_NAME = re.compile("[a-z][a-z0-9_]{0,31}")
+_TAKEN_NAMES = {
+    *"backup check doctor eval forget help history model retrain run settings stats train".split()
+}
+_TAKEN_OPTIONS = {*"config count guild help interaction json model picture pinyin shell".split()}
+
 log = logging.getLogger(__name__)
 
 
-def installed_engines() -> Engines:
-    engines = {}
-    for entry_point in entry_points(group=GROUP):
+def engine_names() -> list[str]:
+    """Of all that are installed, whether or not they load."""
+    return [entry_point.name for entry_point in entry_points(group=GROUP)]
+
+
+def installed_engines(only: str | None = None) -> Engines:
+    """An engine that fails or hangs as it loads is reported, and left out."""
+    engines: dict[str, AnyEngine] = {}
+
+    def load(entry_point: EntryPoint, loaded: dict[str, AnyEngine]) -> None:
         try:
             engine: AnyEngine = entry_point.load()()
-            engines[engine.name] = engine
-        except Exception:
+            require_well_formed(engine, entry_point.name)
+            loaded[engine.name] = engine
+        except (Exception, SystemExit):
             log.exception("The engine %s failed to load, and is left out.", entry_point.name)
+
+    for entry_point in entry_points(group=GROUP):
+        if only in (None, entry_point.name):
+            loaded: dict[str, AnyEngine] = {}
+            loading = threading.Thread(target=load, args=(entry_point, loaded), daemon=True)
+            loading.start()
+            loading.join(_SECONDS_TO_IMPORT)
+            if loading.is_alive():
+                log.error("The engine %s hung as it loaded, and is left out.", entry_point.name)
+            engines |= loaded
     return engines
+
+
+def require_well_formed(engine: AnyEngine, name: str) -> None:
+    """Discord refuses a whole set of commands if one of them breaks these rules."""
+    if engine.name != name or not _COMMAND_NAME.fullmatch(name) or name in _TAKEN_NAMES:
+        raise ValueError(f"{engine.name!r} must be its entry point's name, lower-case and free.")
+    if not issubclass(engine.options, Options):
+        raise TypeError("The options must be a subclass of Options.")
+    fields = engine.options.model_fields
+    if taken := [n for n in fields if n in _TAKEN_OPTIONS or not _COMMAND_NAME.fullmatch(n)]:
+        raise ValueError(f"An option cannot be named {taken[0]}.")
+    descriptions = [engine.description, *(f.description or n for n, f in fields.items())]
+    if len(fields) > 25 or not all(0 < len(text) <= 100 for text in descriptions):
+        raise ValueError("There may be 25 options, and a description has 1 to 100 characters.")
 
 
 def engine_named(engines: Engines, name: str) -> AnyEngine:
     if name not in engines:
-        raise InkwrightError(f"There is no engine {name[:40]}: choose {' or '.join(engines)}.")
+        raise InkwrightError(
+            "There is no engine {name}: choose from {engines}.",
+            name=name[:40],
+            engines=", ".join(engines),
+        )
     return engines[name]
 
 
 def as_learner(engine: AnyEngine) -> Learner[Any]:
     if not isinstance(engine, Learner):
-        raise InkwrightError(f"The {engine.name} engine cannot be trained or scored.")
+        raise InkwrightError("The {engine} engine cannot be trained or scored.", engine=engine.name)
     return engine

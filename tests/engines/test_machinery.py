@@ -1,4 +1,4 @@
-"""The registry, the executor and the model cache."""
+"""The executor and the model cache."""
 
 import asyncio
 import json
@@ -9,43 +9,35 @@ import threading
 
 import pytest
 
-from inkwright.engines.executor import BoundedExecutor
+from inkwright.engines.executor import FairExecutor
 from inkwright.engines.loading import ModelCache, load_model
 from inkwright.engines.poem.engine import PoemEngine
 from inkwright.engines.prose.engine import ContinueEngine
-from inkwright.engines.registry import installed_engines
 from inkwright.models.errors import InkwrightError
-from inkwright.models.sampler import OutOfTime
 
 
-def test_an_engine_that_cannot_be_imported_leaves_the_others(tmp_path, monkeypatch, caplog):
-    info = tmp_path / "broken-1.dist-info"
-    info.mkdir()
-    (info / "METADATA").write_text("Name: broken\nVersion: 1\n")
-    (info / "entry_points.txt").write_text("[inkwright.engines]\nbroken = nowhere:Engine\n")
-    monkeypatch.syspath_prepend(tmp_path)
-    assert set(installed_engines()) == {"poem", "continue"}
-    assert "broken failed to load" in caplog.text
+async def test_a_burst_from_one_line_neither_starves_nor_shuts_out_the_others():
+    executor, gate, order = FairExecutor(workers=1, max_waiting=4), threading.Event(), []
 
+    def ask(line):
+        return asyncio.create_task(executor.run(lambda: gate.wait() and order.append(line), line))
 
-async def test_the_executor_refuses_work_past_its_bound_and_then_recovers():
-    executor, gate = BoundedExecutor(workers=1, max_waiting=1), threading.Event()
-    held = [asyncio.create_task(executor.run(gate.wait)) for _ in range(2)]
+    asked = [ask(line) for line in "aaaaaabc"]
     await asyncio.sleep(0)
-    with pytest.raises(InkwrightError, match="busy"):
-        await executor.run(int)
     gate.set()
-    await asyncio.gather(*held)
+    outcomes = await asyncio.gather(*asked, return_exceptions=True)
+    assert [n for n, outcome in enumerate(outcomes) if "busy" in str(outcome)] == [5]
+    assert "".join(order) == "aabcaaa"
     assert await executor.run(threading.get_ident) != threading.get_ident()
     executor.close()
 
 
 async def test_work_that_timed_out_while_waiting_is_never_started():
-    executor, gate, ran = BoundedExecutor(workers=1, max_waiting=5), threading.Event(), []
+    executor, gate, ran = FairExecutor(workers=1, max_waiting=5), threading.Event(), []
     held = asyncio.create_task(executor.run(gate.wait))
     await asyncio.sleep(0)
-    with pytest.raises(OutOfTime):
-        await executor.run(lambda: ran.append(1), seconds=0.01)
+    with pytest.raises(InkwrightError, match="busy"):
+        await executor.in_turn(lambda: ran.append(1), seconds=0.01)
     gate.set()
     await held
     assert await executor.run(ran.copy) == []
@@ -54,8 +46,9 @@ async def test_work_that_timed_out_while_waiting_is_never_started():
 
 def test_an_engine_that_hangs_does_not_keep_the_process_alive():
     script = (
-        "import asyncio, threading; from inkwright.engines.executor import BoundedExecutor;"
-        "asyncio.run(BoundedExecutor(1, 0).run(threading.Event().wait, 0.1))"
+        "import asyncio, threading; from inkwright.engines.executor import FairExecutor;"
+        "e = FairExecutor(1, 0);"
+        "asyncio.run(e.in_turn(lambda: e.threads.start(threading.Event().wait), seconds=0.1))"
     )
     finished = subprocess.run([sys.executable, "-c", script], capture_output=True, timeout=60)
     assert b"took too long" in finished.stderr

@@ -1,0 +1,65 @@
+"""The seam between asking for model work and doing it: here, or on a cluster."""
+
+import time
+from collections.abc import Awaitable, Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple, Protocol
+
+from inkwright.engines.executor import Threads
+from inkwright.engines.loading import ModelCache
+from inkwright.engines.protocol import AnyEngine, Generation, Options, Request
+from inkwright.engines.registry import Engines
+from inkwright.language import Language, say, speaking
+
+if TYPE_CHECKING:
+    from inkwright.engines.training.job import Event, Job, Trained
+
+
+class Written(NamedTuple):
+    version: str
+    generation: Generation
+
+
+@dataclass(frozen=True)
+class Task:
+    """One generation, in a form that can cross to another machine."""
+
+    engine: str
+    folders: list[Path]  # The active model, then those that stand in if it is damaged.
+    options: Options
+    seed: int
+    seconds: float
+    blocked_words: Sequence[str]
+    language: Language
+
+    def carry_out(self, engine: AnyEngine, cache: ModelCache) -> Written:
+        deadline = time.perf_counter() + self.seconds
+        with speaking(self.language):
+            folder, loaded = cache.first_whole(engine, self.folders)
+            request = Request(self.options, self.seed, deadline, self.blocked_words)
+            result = engine.generate(loaded.model, request)
+            if folder != self.folders[0]:
+                note = say("The active model could not be loaded, so an earlier one wrote this.")
+                result = result.model_copy(update={"notes": [*result.notes, note]})
+        return Written(loaded.version, result)
+
+
+class Workers(Protocol):
+    def write(self, task: Task) -> Awaitable[Written]: ...
+
+    async def train(self, job: "Job", on_event: Callable[["Event"], None]) -> "Trained | None":
+        """The result, or None from a dry run. Cancelling this stops the job."""
+
+
+class LocalWorkers:
+    def __init__(self, engines: Engines, cache: ModelCache, threads: Threads) -> None:
+        self._engines, self._cache, self._threads = engines, cache, threads
+
+    def write(self, task: Task) -> Awaitable[Written]:
+        return self._threads.start(lambda: task.carry_out(self._engines[task.engine], self._cache))
+
+    async def train(self, job: "Job", on_event: Callable[["Event"], None]) -> "Trained | None":
+        from inkwright.engines.training.process import run_job
+
+        return await run_job(job, on_event)
