@@ -1,34 +1,54 @@
 """The services, put together over one data folder."""
 
+from contextlib import AsyncExitStack
+from functools import cached_property
+from typing import TYPE_CHECKING
+
 from inkwright.bot.config import Config
 from inkwright.bot.services.library import Library
+from inkwright.bot.services.limits import Limits
+from inkwright.bot.services.privacy import Privacy
 from inkwright.bot.services.settings import Settings
-from inkwright.bot.services.training import Training
 from inkwright.bot.services.writer import Writer
-from inkwright.bot.store.database import Database
-from inkwright.bot.store.jobs import StoredJobs
+from inkwright.bot.store.database import FILE_NAME, Database
 from inkwright.bot.store.log import Log
 from inkwright.bot.store.models import StoredModels
 from inkwright.bot.store.settings import StoredSettings
-from inkwright.engines.executor import BoundedExecutor
+from inkwright.engines.executor import FairExecutor
 from inkwright.engines.loading import ModelCache
 from inkwright.engines.registry import Engines
+from inkwright.engines.workers import LocalWorkers, Workers
 from inkwright.models.errors import InkwrightError
+
+if TYPE_CHECKING:
+    from inkwright.bot.services.training import Training
 
 
 class App:
     def __init__(self, config: Config, engines: Engines, database: Database) -> None:
-        serving, models = config.serving, StoredModels(database)
-        self.config, self.engines, self._database = config, engines, database
-        self.log = Log(database)
-        self.settings = Settings(StoredSettings(database), engines, config.defaults)
-        self.executor = executor = BoundedExecutor(serving.workers, serving.max_waiting)
-        cache = ModelCache(serving.models_in_memory)
+        serving, cache = config.serving, ModelCache(config.serving.models_in_memory)
+        self.config, self.engines, self.database = config, engines, database
+        self._closing = AsyncExitStack()
+        self._closing.push_async_callback(database.close)
+        self.log = log = Log(database)
+        self.settings = settings = Settings(StoredSettings(database), engines, config.defaults)
+        self.limits = limits = Limits(settings, log)
+        self.executor = executor = FairExecutor(serving.workers, serving.max_waiting)
+        self._closing.callback(executor.close)
+        self._workers: Workers = LocalWorkers(engines, cache, executor.threads)
+        if serving.cluster:
+            self._workers = self._cluster(serving.cluster)
         self.library = library = Library(
-            models, engines, config.data_dir / "models", cache, executor
+            StoredModels(database), engines, config.data_dir / "models", cache, executor
         )
-        self.writer = Writer(self.settings, library, self.log, executor, serving.timeout_seconds)
-        self.training = Training(config, StoredJobs(database), models, library, executor)
+        self.writer = Writer(limits, library, log, executor, self._workers, serving.timeout_seconds)
+        self.privacy = Privacy(config, database, settings, library)
+
+    @cached_property
+    def training(self) -> "Training":
+        from inkwright.bot.services.training import Training  # A poem need not wait for this.
+
+        return Training(self.config, self.database, self.library, self._workers)
 
     @classmethod
     async def open(cls, config: Config, engines: Engines) -> "App":
@@ -40,7 +60,7 @@ class App:
                 f"Cannot make the data folder {config.data_dir} ({error.strerror}):"
                 " set INKWRIGHT_DATA_DIR to another."
             ) from error
-        database = await Database.open(config.data_dir / "inkwright.db")
+        database = await Database.open(config.data_dir / FILE_NAME)
         try:
             return cls(config, engines, database)
         except BaseException:
@@ -48,5 +68,13 @@ class App:
             raise
 
     async def close(self) -> None:
-        self.executor.close()
-        await self._database.close()
+        await self._closing.aclose()
+
+    def _cluster(self, address: str) -> Workers:
+        try:
+            from inkwright.engines.cluster import ClusterWorkers
+        except ModuleNotFoundError as error:
+            raise InkwrightError("serving.cluster needs Inkwright's cluster extra.") from error
+        workers = ClusterWorkers(address, self.config.serving.models_in_memory)
+        self._closing.push_async_callback(workers.close)
+        return workers

@@ -3,7 +3,7 @@
 import os
 import tomllib
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any, Literal
 
 from platformdirs import user_data_path
 from pydantic import BaseModel, Field, ValidationError
@@ -21,6 +21,17 @@ class Serving(_Section, frozen=True):
     max_waiting: int = Field(default=100, ge=0)
     timeout_seconds: float = Field(default=30, gt=0, le=600)
     models_in_memory: int = Field(default=6, ge=1)
+    cluster: str | None = None  # The address of a Dask scheduler.
+
+
+class Discord(_Section, frozen=True):
+    """For `inkwright run`. A host bot makes these choices itself."""
+
+    shards: Literal["auto"] | Annotated[int, Field(ge=1)] = 1
+
+
+class Privacy(_Section, frozen=True):
+    grace_days: float = Field(default=30, ge=1)
 
 
 class Retraining(_Section, frozen=True):
@@ -36,6 +47,9 @@ class Config(_Section, frozen=True):
     data_dir: Path = Field(default_factory=lambda: user_data_path("inkwright", appauthor=False))
     serving: Serving = Serving()
     retrain: Retraining = Retraining()
+    discord: Discord = Discord()
+    privacy: Privacy = Privacy()
+    commands: dict[str, Literal[False] | Annotated[str, Field(min_length=1, max_length=32)]] = {}
     defaults: dict[str, Any] = {}  # Checked against the engines' own options, once they are loaded.
 
 

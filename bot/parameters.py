@@ -6,6 +6,7 @@ from typing import Any, TypeVar
 
 from pydantic import BaseModel, ValidationError
 
+from inkwright.language import say
 from inkwright.models.errors import InkwrightError
 
 ModelT = TypeVar("ModelT", bound=BaseModel)
@@ -57,7 +58,26 @@ def explain(error: ValidationError, name: str = "") -> str:
     """The first problem as one sentence, which never repeats the value."""
     problem = error.errors()[0]
     name = name or ".".join(map(str, problem["loc"]))
-    if problem["type"] == "extra_forbidden":
-        return f"{name} is not a known option, so remove it or correct its spelling."
-    subject, _, rest = problem["msg"].partition(" should ")
-    return f"{name} should {rest}." if rest else f"{name}: {subject.lower()}."
+    limits, kind = problem.get("ctx", {}), problem["type"]
+    if kind == "extra_forbidden":
+        return say("{name} is not a known option, so remove it or correct its spelling.", name=name)
+    if "ge" in limits:
+        return say("{name} should be at least {least}.", name=name, least=limits["ge"])
+    if "le" in limits:
+        return say("{name} should be at most {most}.", name=name, most=limits["le"])
+    if kind == "string_too_long":
+        return say(
+            "{name} should have at most {most} characters.", name=name, most=limits["max_length"]
+        )
+    if kind == "too_long":
+        return say("{name} should have at most {most} items.", name=name, most=limits["max_length"])
+    if kind == "literal_error":
+        choices = limits["expected"].replace(" or ", ", ").replace("'", "")
+        return say("{name} should be one of {choices}.", name=name, choices=choices)
+    if kind.startswith("bool"):
+        return say("{name} should be one of {choices}.", name=name, choices="true, false")
+    if kind.startswith("int"):
+        return say("{name} should be a whole number.", name=name)
+    if kind.startswith(("float", "finite")):
+        return say("{name} should be a number.", name=name)
+    return say("{name} is not valid ({cause}).", name=name, cause=problem["msg"])

@@ -1,5 +1,11 @@
+import json
 import os
+import sqlite3
+import textwrap
 import time
+from contextlib import closing
+from pathlib import Path
+from types import SimpleNamespace
 
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # As the `inkwright` command does.
 
@@ -7,6 +13,7 @@ import pytest
 from corpora import frontier_poems, titled
 from hypothesis import settings
 
+from inkwright.bot.cli.main import run_command_line
 from inkwright.engines.poem.engine import PoemEngine
 from inkwright.engines.prose.engine import ContinueEngine
 from inkwright.engines.protocol import Request
@@ -51,3 +58,48 @@ def write_poem():
 @pytest.fixture(scope="session")
 def write_prose():
     return writer_for(ContinueEngine())
+
+
+@pytest.fixture
+def cli(capsys):
+    def run(*arguments):
+        status = 0
+        try:
+            run_command_line(list(map(str, arguments)))
+        except SystemExit as error:
+            status = error.code
+        out, err = capsys.readouterr()
+        rows = [json.loads(line) for line in out.splitlines()] if "--json" in arguments else None
+        return SimpleNamespace(status=status, out=out, err=err, rows=rows)
+
+    return run
+
+
+@pytest.fixture
+def sql(data_dir):
+    def run(statement, *values):
+        with closing(sqlite3.connect(data_dir / "inkwright.db")) as database, database:
+            return database.execute(statement, values).fetchall()
+
+    return run
+
+
+@pytest.fixture
+def install(tmp_path, monkeypatch):
+    """Register an engine as pip would, for this process and its children."""
+    folders = [tmp_path / "site", Path(__file__).parents[1] / "examples/markov"]
+    folders[0].mkdir()
+    for folder in folders:
+        monkeypatch.syspath_prepend(folder)
+    monkeypatch.setenv("PYTHONPATH", os.pathsep.join(map(str, folders)))
+
+    def register(name, source=None):
+        info = folders[0] / f"{name}-1.dist-info"
+        info.mkdir()
+        (info / "METADATA").write_text(f"Name: {name}\nVersion: 1\n")
+        target = f"{name}_plugin:Engine" if source else "inkwright_markov:MarkovEngine"
+        (info / "entry_points.txt").write_text(f"[inkwright.engines]\n{name} = {target}\n")
+        if source:
+            (folders[0] / f"{name}_plugin.py").write_text(textwrap.dedent(source))
+
+    return register

@@ -1,19 +1,23 @@
 """Buttons and menus that still work after a restart, because their ids say all that they do."""
 
 import re
+from collections.abc import Awaitable, Callable
 from typing import Any, Protocol, Self, cast
 
 import discord
 from discord.ext import commands
 
-from inkwright.bot.chat.replies import errors_told
+from inkwright.language import say
 
 COG_NAME = "Inkwright"
 
+# By action: what to do with the interaction and the control's subject.
+Presses = dict[str, Callable[[discord.Interaction, str], Awaitable[None]]]
 
-class Presses(Protocol):
+
+class _Cog(Protocol):
     async def pressed(
-        self, interaction: discord.Interaction, action: str, subject: str, choice: int
+        self, interaction: discord.Interaction, action: str, subject: str
     ) -> None: ...
 
 
@@ -32,7 +36,9 @@ class Control(
             for index, label in enumerate(labels[:25])
         ]
         custom_id = f"inkwright:{action}:{subject}"
-        return cls(discord.ui.Select(custom_id=custom_id, placeholder="Revise…", options=options))
+        return cls(
+            discord.ui.Select(custom_id=custom_id, placeholder=say("Revise…"), options=options)
+        )
 
     @classmethod
     async def from_custom_id(
@@ -42,10 +48,14 @@ class Control(
 
     async def callback(self, interaction: discord.Interaction) -> None:
         _, action, subject = self.custom_id.split(":")
-        cog = cast(Presses, cast(commands.Bot, interaction.client).get_cog(COG_NAME))
-        async with errors_told(interaction):
-            choice = int(self.item.values[0]) if isinstance(self.item, discord.ui.Select) else 0
-            await cog.pressed(interaction, action, subject, choice)
+        if cog := cast(commands.Bot, interaction.client).get_cog(COG_NAME):
+            await cast(_Cog, cog).pressed(interaction, action, subject)
+
+
+def chosen_index(interaction: discord.Interaction) -> int:
+    """Of a menu's options. A button has only the one."""
+    data: Any = interaction.data
+    return int(data.get("values", [0])[0])
 
 
 def view_of(*controls: Control) -> discord.ui.View:

@@ -2,15 +2,13 @@
 
 import asyncio
 import io
-import logging
-from collections.abc import AsyncIterator, Awaitable, Sequence
-from contextlib import asynccontextmanager, suppress
+from collections.abc import Awaitable, Sequence
 from typing import Any, TypeVar
 
 import discord
 
 from inkwright.bot.services.caller import INSTALLATION, Caller
-from inkwright.models.errors import InkwrightError
+from inkwright.language import say
 
 MAX_CONTENT = 2000
 NO_PINGS = discord.AllowedMentions.none()  # A host bot's own default cannot be relied on.
@@ -18,24 +16,20 @@ _SECONDS_BEFORE_DEFERRING = 0.7  # Most replies are ready sooner, and so take on
 
 T = TypeVar("T")
 
-log = logging.getLogger(__name__)
-
 
 def caller_of(interaction: discord.Interaction) -> Caller:
-    return Caller(interaction.guild_id or INSTALLATION, interaction.user.id, interaction.channel_id)
+    channel = interaction.channel
+    thread_parent = getattr(channel, "parent_id", None)
+    category = getattr(getattr(channel, "parent", channel), "category_id", None)
+    parents = tuple(filter(None, (thread_parent, category)))
+    guild_id = interaction.guild_id or INSTALLATION
+    return Caller(guild_id, interaction.user.id, interaction.channel_id, parents)
 
 
-def is_admin(interaction: discord.Interaction) -> bool:
-    return interaction.permissions.manage_guild or interaction.permissions.administrator
-
-
-def admin_guild(interaction: discord.Interaction) -> int:
-    """The server's id. A command's default permissions can be overridden, so this is the check."""
-    if interaction.guild_id is None or not is_admin(interaction):
-        raise InkwrightError(
-            "That is for a server's admins: it needs the Manage Server permission."
-        )
-    return interaction.guild_id
+def shortened(text: str, most: int) -> str:
+    """On one line."""
+    line = " ".join(text.split())
+    return line[:most] + "…" * (len(line) > most)
 
 
 def literal(text: str) -> str:
@@ -73,7 +67,7 @@ async def tell(interaction: discord.Interaction, text: str, private: bool = True
     """Plain text, as a file if it is too long for a message."""
     content, files = literal(text), []
     if length(content) > MAX_CONTENT:
-        content, files = "That is too long for a message, so it is attached.", [as_file(text)]
+        content, files = say("That is too long for a message, so it is attached."), [as_file(text)]
     await reply(interaction, content, private=private, files=files)
 
 
@@ -81,32 +75,13 @@ async def in_time(interaction: discord.Interaction, work: Awaitable[T], private:
     """Await `work`, deferring the interaction if need be: Discord waits only three seconds."""
     task = asyncio.ensure_future(work)
     await asyncio.wait([task], timeout=_SECONDS_BEFORE_DEFERRING)
-    if not task.done():
-        await interaction.response.defer(ephemeral=private, thinking=True)
-    return await task
+    try:
+        if not task.done() and not interaction.response.is_done():
+            await interaction.response.defer(ephemeral=private, thinking=True)
+    finally:
+        result = await task  # Even if Discord has given up, the work is finished and logged.
+    return result
 
 
 def as_file(text: str) -> discord.File:
     return discord.File(io.BytesIO(text.encode()), "inkwright.txt")
-
-
-def explanation(error: Exception) -> str:
-    if isinstance(error, InkwrightError):
-        return str(error)
-    log.error("A command failed.", exc_info=error)
-    return "Something went wrong inside Inkwright: its operator will find the cause in the log."
-
-
-@asynccontextmanager
-async def errors_told(interaction: discord.Interaction) -> AsyncIterator[None]:
-    """Around every command and button, so that a host's error handlers are left alone."""
-    try:
-        yield
-    except Exception as error:
-        message = literal(explanation(error))[:MAX_CONTENT]
-        with suppress(discord.HTTPException):  # If the interaction is gone, no one can be told.
-            if interaction.response.is_done():
-                await interaction.delete_original_response()
-                await interaction.followup.send(message, ephemeral=True, allowed_mentions=NO_PINGS)
-            else:
-                await reply(interaction, message, private=True)

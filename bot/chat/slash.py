@@ -1,31 +1,36 @@
 """Building a slash command from an options class."""
 
 import inspect
-from collections.abc import Awaitable, Callable, Sequence
+import re
+from collections.abc import Awaitable, Callable, Iterator, Mapping, Sequence
 from typing import Any, Literal
 
 import discord
 from discord import app_commands
 
-from inkwright.bot.chat.replies import admin_guild, errors_told, in_time, tell
+from inkwright.bot.chat.desk import Desk
+from inkwright.bot.chat.replies import in_time, tell
 from inkwright.bot.parameters import Parameter
+from inkwright.engines.registry import engine_names
+from inkwright.models.errors import InkwrightError
 
 Command = app_commands.Command[Any, ..., None]
+AnyCommand = Command | app_commands.Group | app_commands.ContextMenu
 Handler = Callable[[discord.Interaction, dict[str, Any]], Awaitable[None]]
 
 
 def slash_command(
-    name: str, description: str, parameters: Sequence[Parameter], handler: Handler
+    desk: Desk, name: str, description: str, parameters: Sequence[Parameter], handler: Handler
 ) -> Command:
     """An option that is left out reaches `handler` as None, so that a server's default applies."""
 
     async def callback(interaction: discord.Interaction, **values: Any) -> None:
-        async with errors_told(interaction):
-            await handler(interaction, values)
+        await desk.attend(interaction, lambda: handler(interaction, values))
 
     # discord.py reads a command's options from its callback's signature.
+    required_first = sorted(parameters, key=lambda parameter: not parameter.required)
     first = inspect.Parameter("interaction", inspect.Parameter.POSITIONAL_OR_KEYWORD)
-    signature = inspect.Signature([first, *map(_as_argument, parameters)])
+    signature = inspect.Signature([first, *map(_as_argument, required_first)])
     callback.__signature__ = signature  # type: ignore[attr-defined]
     described = app_commands.describe(**{p.name: p.description for p in parameters})(callback)
     return app_commands.Command(name=name, description=description, callback=described)
@@ -37,22 +42,46 @@ def for_admins(command: Command | app_commands.Group) -> None:
     app_commands.guild_only(command)
 
 
-class AdminGroup(app_commands.Group):
-    """Subcommands that take a server's id and their options, and return a private answer."""
+def as_configured(
+    commands: Sequence[AnyCommand], names: Mapping[str, str | Literal[False]]
+) -> Iterator[AnyCommand]:
+    """Renamed, or left out, as the config file's [commands] says."""
+    known = [command.name for command in commands]
+    if unknown := sorted(names.keys() - {*known, *engine_names()}):
+        raise InkwrightError(f"Fix [commands]: {unknown[0]} is not one of {', '.join(known)}.")
+    for command in commands:
+        if name := names.get(command.name, command.name):
+            is_menu = isinstance(command, app_commands.ContextMenu)
+            if not (is_menu or (re.fullmatch(r"[\w-]+", name) and name == name.lower())):
+                raise InkwrightError(f"Fix [commands]: {name} should be one lower-case word.")
+            if name != command.name:
+                # A translation would bring the old name back.
+                command.name, command._locale_name = name, None
+            yield command
 
-    def __init__(self, name: str, description: str) -> None:
-        super().__init__(name=name, description=description)
-        for_admins(self)
+
+class AnswerGroup(app_commands.Group):
+    """Subcommands that return a private answer. Each first gets what `permitted` returns."""
+
+    def __init__(
+        self,
+        desk: Desk,
+        name: str,
+        description: str,
+        permitted: Callable[[discord.Interaction], Awaitable[Any]],
+    ) -> None:
+        super().__init__(name=name, description=description, guild_only=True)
+        self._desk, self._permitted = desk, permitted
 
     def sub(
         self, name: str, description: str, *parameters: Parameter
     ) -> Callable[[Callable[..., Awaitable[str]]], Command]:
         def add(answer: Callable[..., Awaitable[str]]) -> Command:
             async def handler(interaction: discord.Interaction, values: dict[str, Any]) -> None:
-                work = answer(admin_guild(interaction), **values)
+                work = answer(await self._permitted(interaction), **values)
                 await tell(interaction, await in_time(interaction, work, private=True))
 
-            command = slash_command(name, description, parameters, handler)
+            command = slash_command(self._desk, name, description, parameters, handler)
             self.add_command(command)
             return command
 
@@ -60,7 +89,9 @@ class AdminGroup(app_commands.Group):
 
 
 def suggestions(values: Sequence[str], typed: str) -> list[app_commands.Choice[str]]:
-    matching = [value for value in values if typed.casefold() in value.casefold()]
+    matching = [
+        value for value in values if typed.casefold() in value.casefold() and len(value) <= 100
+    ]
     return [app_commands.Choice(name=value, value=value) for value in matching[:25]]
 
 

@@ -6,16 +6,22 @@ import json
 import logging
 import signal
 from contextlib import suppress
+from pathlib import Path
+from typing import Any
 
 import aiohttp
 import discord
 from discord.ext import commands
 
-from inkwright.bot.chat.cog import Inkwright
+from inkwright.bot.chat.access import NEEDED
+from inkwright.bot.chat.buttons import COG_NAME
+from inkwright.bot.chat.cog import Bot, Inkwright
 from inkwright.bot.chat.replies import NO_PINGS
+from inkwright.bot.chat.translator import Translator
 from inkwright.bot.config import Config
 from inkwright.models.errors import InkwrightError
 
+_AUTHENTICATION_FAILED, _SHARDING_REQUIRED = 4004, 4011
 _WRONG_TOKEN = (
     "Discord refused the token: reset it on the Bot page of the developer portal,"
     " and put the new one in DISCORD_TOKEN."
@@ -24,32 +30,43 @@ _WRONG_TOKEN = (
 log = logging.getLogger(__name__)
 
 
-class InkwrightBot(commands.Bot):
-    def __init__(self, config: Config) -> None:
-        super().__init__(
-            commands.when_mentioned,
-            help_command=None,
-            intents=discord.Intents(guilds=True),
-            allowed_mentions=NO_PINGS,
+def make_bot(config: Config) -> Bot:
+    shards = config.discord.shards
+    options: dict[str, Any] = {
+        "help_command": None,
+        "intents": discord.Intents(guilds=True),
+        "allowed_mentions": NO_PINGS,
+        "max_messages": None,
+    }
+    bot: Bot = (
+        commands.Bot(commands.when_mentioned, **options)
+        if shards == 1
+        else commands.AutoShardedBot(
+            commands.when_mentioned, shard_count=None if shards == "auto" else shards, **options
         )
-        self._config = config
+    )
 
-    async def setup_hook(self) -> None:
-        await self.add_cog(Inkwright(self, self._config))
-        await self._sync_if_changed()
-        # Replies need no permission. This one is for a training that outlasts its interaction.
-        permissions = discord.Permissions(view_channel=True, send_messages=True)
-        invite = discord.utils.oauth_url(self.application_id or 0, permissions=permissions)
+    @bot.event
+    async def setup_hook() -> None:
+        await bot.add_cog(Inkwright(bot, config))
+        await bot.tree.set_translator(Translator())
+        await _sync_if_changed(bot, config.data_dir / "synced-commands")
+        invite = discord.utils.oauth_url(bot.application_id or 0, permissions=NEEDED)
         log.info("Invite the bot with %s", invite)
 
-    async def _sync_if_changed(self) -> None:
-        """Discord allows only so many command creations in a day."""
-        payload = [self.application_id, *(c.to_dict(self.tree) for c in self.tree.get_commands())]
-        digest = hashlib.sha256(json.dumps(payload).encode()).hexdigest()
-        record = self._config.data_dir / "synced-commands"
-        if not record.exists() or record.read_text() != digest:
-            await self.tree.sync()
-            record.write_text(digest)
+    return bot
+
+
+async def _sync_if_changed(bot: Bot, record: Path) -> None:
+    """Discord allows only so many command creations in a day."""
+    tree = bot.tree
+    payload = [
+        await each.get_translated_payload(tree, Translator()) for each in tree.get_commands()
+    ]
+    digest = hashlib.sha256(json.dumps([bot.application_id, payload]).encode()).hexdigest()
+    if await asyncio.to_thread(lambda: not record.exists() or record.read_text() != digest):
+        await tree.sync()
+        await asyncio.to_thread(record.write_text, digest)
 
 
 def serve(config: Config, token: str) -> None:
@@ -63,15 +80,23 @@ def serve(config: Config, token: str) -> None:
 
 
 async def _serve(config: Config, token: str) -> None:
-    task = asyncio.current_task()
-    assert task
+    stop = asyncio.Event()
     with suppress(NotImplementedError):  # Windows has no such handlers.
-        asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, task.cancel)
-    async with InkwrightBot(config) as bot:
+        for number in (signal.SIGTERM, signal.SIGINT):
+            asyncio.get_running_loop().add_signal_handler(number, stop.set)
+    async with make_bot(config) as bot:
+        running, stopped = asyncio.create_task(bot.start(token)), asyncio.create_task(stop.wait())
+        await asyncio.wait([running, stopped], return_when=asyncio.FIRST_COMPLETED)
+        await bot.remove_cog(COG_NAME)  # While still connected, so that replies can finish.
+        running.cancel()
         try:
-            await bot.start(token)
-        except discord.LoginFailure:
-            raise InkwrightError(_WRONG_TOKEN) from None
+            await running
+        except (discord.LoginFailure, discord.ConnectionClosed) as error:
+            code = getattr(error, "code", _AUTHENTICATION_FAILED)
+            if code == _AUTHENTICATION_FAILED:
+                raise InkwrightError(_WRONG_TOKEN) from None
+            hint = ': set shards = "auto" under [discord]' if code == _SHARDING_REQUIRED else ""
+            raise InkwrightError(f"Discord closed the connection with code {code}{hint}.") from None
         except (aiohttp.ClientError, discord.DiscordServerError, TimeoutError) as error:
             raise InkwrightError(
                 "Cannot reach Discord: check the network, then try again."

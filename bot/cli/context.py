@@ -1,8 +1,7 @@
-"""What every subcommand shares: its common options, the open app, and how it prints."""
+"""What subcommands share: their common options and the open app."""
 
 import asyncio
 import functools
-import json
 from collections.abc import Callable, Coroutine
 from dataclasses import dataclass
 from pathlib import Path
@@ -11,6 +10,7 @@ from typing import Any
 import click
 
 from inkwright.bot.app import App
+from inkwright.bot.cli.output import json_option, show
 from inkwright.bot.config import Config, load_config
 from inkwright.bot.parameters import Parameter
 from inkwright.bot.services.caller import INSTALLATION, Caller
@@ -22,7 +22,6 @@ config_option = click.option(
     envvar="INKWRIGHT_CONFIG",
     help="The config file; by default ./config.toml, if there is one.",
 )
-json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON Lines.")
 model_option = click.option(
     "--model", metavar="DIR|VERSION", help="Use this, not the active model."
 )
@@ -46,14 +45,6 @@ class Shell:
         show(self.as_json, readable, **fields)
 
 
-def show(as_json: bool, readable: str, /, **fields: Any) -> None:
-    click.echo(json.dumps(fields, ensure_ascii=False) if as_json else readable)
-
-
-def note(text: str) -> None:
-    click.echo(text, err=True)
-
-
 def config_from(path: Path | None) -> Config:
     local = Path("config.toml")
     return load_config(path or (local if local.is_file() else None))
@@ -70,10 +61,15 @@ def with_shell(command: Callable[..., Coroutine[Any, Any, None]]) -> Callable[..
     @click.pass_obj
     @functools.wraps(command)
     def run(
-        engines: Engines, /, config: Path | None, guild: int | None, as_json: bool, **options: Any
+        engines: Callable[[], Engines],
+        /,
+        config: Path | None,
+        guild: int | None,
+        as_json: bool,
+        **options: Any,
     ) -> None:
         async def opened() -> None:
-            app = await App.open(config_from(config), engines)
+            app = await App.open(config_from(config), engines())
             try:
                 await command(Shell(app, guild, as_json), **options)
             finally:

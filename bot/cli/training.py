@@ -6,7 +6,8 @@ from typing import Any
 import click
 
 from inkwright.bot import reports
-from inkwright.bot.cli.context import Shell, as_click_option, model_option, note, with_shell
+from inkwright.bot.cli.context import Shell, as_click_option, model_option, with_shell
+from inkwright.bot.cli.output import note
 from inkwright.bot.parameters import parameters_of, validated
 from inkwright.bot.services.training import Order
 from inkwright.engines.corpus.files import read_sources
@@ -73,11 +74,7 @@ async def evaluate(
     engine = engine_named(app.engines, name)
     learner = as_learner(engine)
     folders = await app.library.folders(shell.guild_id, engine, model)
-
-    def work() -> tuple[str, float]:
-        _, loaded = app.library.load_first(engine, folders[:1])
-        return loaded.version, learner.evaluate(loaded.model, read_sources([file]), field)
-
-    version, score = await app.executor.run(work)
+    _, (version, loaded) = await app.library.load(engine, folders[:1])
+    score = await app.executor.run(lambda: learner.evaluate(loaded, read_sources([file]), field))
     readable = f"{learner.measure.replace('_', ' ')} {score:.4g} ({version})"
     shell.show(readable, **{learner.measure: score}, model=version)

@@ -10,3 +10,9 @@ class Caller:
     guild_id: int = INSTALLATION
     user_id: int | None = None  # None is the operator, at the command line.
     channel_id: int | None = None
+    parent_ids: tuple[int, ...] = ()  # A thread's channel, and a channel's category.
+
+    @property
+    def line(self) -> int:
+        """Whom it takes turns as: its server, or in a DM its user."""
+        return self.guild_id or self.user_id or INSTALLATION

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from inkwright.bot.services.caller import INSTALLATION
 from inkwright.bot.store.models import StoredModel, StoredModels
-from inkwright.engines.executor import BoundedExecutor
+from inkwright.engines.executor import FairExecutor
 from inkwright.engines.loading import Loaded, ModelCache
 from inkwright.engines.protocol import AnyEngine
 from inkwright.engines.registry import Engines, engine_named
@@ -23,7 +23,7 @@ class Library:
         engines: Engines,
         folder: Path,
         cache: ModelCache,
-        executor: BoundedExecutor,
+        executor: FairExecutor,
     ) -> None:
         self._stored, self._engines, self._cache, self._executor = stored, engines, cache, executor
         self.folder = folder
@@ -36,7 +36,9 @@ class Library:
         for model in await self.versions(guild_id):
             if model.version == version:
                 return model
-        raise InkwrightError(f"There is no model {version[:60]} here: see the model list.")
+        raise InkwrightError(
+            "There is no model {version} here: see the model list.", version=version[:60]
+        )
 
     async def manifest(self, version: str) -> Manifest:
         return await asyncio.to_thread(read_manifest, self.folder / version)
@@ -64,14 +66,9 @@ class Library:
             ]
         return [self._path(engine, version) for version in versions]
 
-    def load_first(self, engine: AnyEngine, folders: list[Path]) -> tuple[Path, Loaded]:
-        """The first of `folders` that is whole. This is model work, for the executor."""
-        for folder in folders[:-1]:
-            try:
-                return folder, self._cache.get(engine, folder)
-            except InkwrightError:
-                continue
-        return folders[-1], self._cache.get(engine, folders[-1])
+    async def load(self, engine: AnyEngine, folders: list[Path]) -> tuple[Path, Loaded]:
+        """The first of `folders` that is whole."""
+        return await self._executor.run(lambda: self._cache.first_whole(engine, folders))
 
     async def use(self, guild_id: int, version: str, engine_name: str | None = None) -> str:
         """Only `shipped` needs the engine named. Returns the engine's name."""
@@ -80,7 +77,7 @@ class Library:
         elif engine_name is None:
             raise InkwrightError("Every engine has a shipped model: say which engine you mean.")
         engine = engine_named(self._engines, engine_name)
-        await self._executor.run(lambda: self._cache.get(engine, self._path(engine, version)))
+        await self.load(engine, [self._path(engine, version)])
         await self._activate(guild_id, engine_name, version)
         return engine_name
 
@@ -90,14 +87,16 @@ class Library:
     async def rollback(self, guild_id: int, engine: str, only_from: str | None = None) -> None:
         stack = await self._stored.activations(guild_id, engine_named(self._engines, engine).name)
         if not stack and only_from is None:
-            raise InkwrightError(f"There is no earlier {engine} model to go back to.")
+            raise InkwrightError("There is no earlier {engine} model to go back to.", engine=engine)
         if not await self._stored.drop_activation(guild_id, engine, only_from or stack[0]):
             raise InkwrightError("That model is no longer the active one, so nothing was undone.")
 
     async def delete(self, guild_id: int, version: str) -> None:
         model = await self.find(guild_id, version)
         if version == await self.active(guild_id, model.engine):
-            raise InkwrightError(f"{version} is in use: roll back or choose another model first.")
+            raise InkwrightError(
+                "{version} is in use: roll back or choose another model first.", version=version
+            )
         await self._stored.remove(version)
         await asyncio.to_thread(shutil.rmtree, self.folder / version, ignore_errors=True)
 

@@ -1,7 +1,6 @@
 """Training jobs, from the queue to a published model. `/retrain` and `train` share all of it."""
 
 import asyncio
-import os
 import secrets
 import shutil
 from collections.abc import Awaitable, Callable
@@ -11,13 +10,12 @@ from pathlib import Path
 from inkwright.bot.config import Config
 from inkwright.bot.services.caller import Caller
 from inkwright.bot.services.library import Library
-from inkwright.bot.services.workshop import INTERRUPTED, Bench, Workshop
+from inkwright.bot.services.workshop import Bench, Workshop, interrupted
+from inkwright.bot.store.database import Database
 from inkwright.bot.store.jobs import StoredJob, StoredJobs
 from inkwright.bot.store.models import StoredModel, StoredModels
 from inkwright.engines.corpus.files import MAX_UNPACKED_BYTES, MIB
-from inkwright.engines.executor import BoundedExecutor
 from inkwright.engines.protocol import AnyEngine
-from inkwright.engines.registry import as_learner
 from inkwright.engines.training.job import (
     Event,
     Found,
@@ -26,8 +24,10 @@ from inkwright.engines.training.job import (
     Stepped,
     Trained,
     TrainingOptions,
+    require_usable,
 )
-from inkwright.engines.training.process import run_job
+from inkwright.engines.workers import Workers
+from inkwright.language import say
 from inkwright.models.errors import InkwrightError
 from inkwright.models.fitting import Progress
 
@@ -75,15 +75,14 @@ class Training:
     def __init__(
         self,
         config: Config,
-        jobs: StoredJobs,
-        models: StoredModels,
+        database: Database,
         library: Library,
-        executor: BoundedExecutor,
+        workers: Workers,
     ) -> None:
-        self._config, self._models, self._library = config, models, library
-        self._executor = executor
-        self._workshop = Workshop(jobs, config.data_dir / "jobs", library.folder)
-        self.jobs = jobs
+        self._config, self._models, self._library = config, StoredModels(database), library
+        self.jobs = StoredJobs(database)
+        self._workers = workers
+        self._workshop = Workshop(self.jobs, config.data_dir / "jobs", library.folder)
 
     async def sweep(self) -> None:
         await self._workshop.sweep()
@@ -103,9 +102,14 @@ class Training:
         caller, version = order.caller, f"{order.engine.name}-{secrets.token_hex(4)}"
         status, bench = Status(version), self._workshop.bench(version)
         job = StoredJob(
-            version=version, engine=order.engine.name, dry_run=order.options.dry_run, **vars(caller)
+            version=version,
+            guild_id=caller.guild_id,
+            user_id=caller.user_id,
+            channel_id=caller.channel_id,
+            engine=order.engine.name,
+            dry_run=order.options.dry_run,
         )
-        outcome = INTERRUPTED
+        outcome = interrupted()
         try:
             bench.claim()
             if not await self.jobs.add(job):
@@ -115,7 +119,7 @@ class Training:
                 await self._publish(order, bench, status, status.trained)
             outcome = status.outcome
         except OSError as error:
-            outcome = f"Training could not write its files: {error.strerror}."
+            outcome = say("Training could not write its files: {cause}.", cause=error.strerror)
             raise InkwrightError(outcome) from error
         except InkwrightError as error:
             outcome = str(error)
@@ -125,16 +129,13 @@ class Training:
         return status
 
     def _check(self, order: Order) -> None:
-        presets, options = as_learner(order.engine).presets, order.options
-        if options.preset not in (None, *presets):
-            raise InkwrightError(f"preset should be one of {', '.join(presets)}.")
-        if options.from_current and not options.is_fine_tuning:
-            raise InkwrightError("A preset or from_scratch cannot also build on the current model.")
+        options = order.options
+        options.require_possible(order.engine)
         most = self._config.retrain.max_minutes
         if order.upload and options.minutes > most:
-            raise InkwrightError(f"minutes should be at most {most:g} on this bot.")
+            raise InkwrightError("minutes should be at most {most:g} on this bot.", most=most)
         if order.output:
-            _require_usable(order.output)
+            require_usable(order.output)
 
     async def _run(self, order: Order, bench: Bench, status: Status, watch: Watcher) -> None:
         while await self._look_at_queue(status):
@@ -142,7 +143,8 @@ class Training:
             await asyncio.sleep(_POLL_SECONDS)
             await self.sweep()
         await watch(status)
-        work = asyncio.create_task(run_job(await self._job(order, bench, status), status.hear))
+        job = await self._job(order, bench, status)
+        work = asyncio.create_task(self._workers.train(job, status.hear))
         try:
             while not work.done():
                 await asyncio.wait([work], timeout=_POLL_SECONDS)
@@ -154,7 +156,7 @@ class Training:
         finally:
             work.cancel()
             await asyncio.gather(work, return_exceptions=True)
-        status.outcome = "This was a dry run: nothing was trained."
+        status.outcome = say("This was a dry run: nothing was trained.")
 
     async def _look_at_queue(self, status: Status) -> int:
         """How many jobs are ahead. It is first come, first served, with a place for each server."""
@@ -169,7 +171,7 @@ class Training:
     async def _job(self, order: Order, bench: Bench, status: Status) -> Job:
         guild_id, engine = order.caller.guild_id, order.engine
         folders = await self._library.folders(guild_id, engine, None)
-        current, _ = await self._executor.run(lambda: self._library.load_first(engine, folders))
+        current, _ = await self._library.load(engine, folders)
         await asyncio.to_thread(bench.folder.mkdir, parents=True)
         files, max_bytes = order.files, MAX_UNPACKED_BYTES
         checkpoints: Path | None = self._config.data_dir / "checkpoints" / str(guild_id)
@@ -194,13 +196,18 @@ class Training:
         status.folder = order.output or self._library.folder / version
         if order.output:
             await asyncio.to_thread(shutil.copytree, bench.draft, order.output, dirs_exist_ok=True)
-            status.outcome = f"The model is in {order.output}. Nothing was activated."
+            status.outcome = say(
+                "The model is in {output}. Nothing was activated.", output=order.output
+            )
         else:
             status.activated = trained.is_better
             status.outcome = (
-                f"{version} beat the current model, and is now active."
+                say("{version} beat the current model, and is now active.", version=version)
                 if trained.is_better
-                else f"{version} did not beat the current model, so it is kept but not active."
+                else say(
+                    "{version} did not beat the current model, so it is kept but not active.",
+                    version=version,
+                )
             )
             model = StoredModel(
                 version=version,
@@ -217,16 +224,9 @@ class Training:
             await asyncio.to_thread(trained.checkpoint.unlink, missing_ok=True)
         quota = self._config.retrain.disk_mib * MIB
         if order.upload and (pruned := await self._library.prune(guild_id, quota)):
-            status.outcome += f" To stay within the disk quota, {', '.join(pruned)} was deleted."
-
-
-def _require_usable(output: Path) -> None:
-    """Found out now, and not after hours of training."""
-    nearest = next(path for path in (output, *output.absolute().parents) if path.exists())
-    if not (nearest.is_dir() and os.access(nearest, os.W_OK)):
-        raise InkwrightError(f"Cannot write to {output}: give --output another folder.")
-    if any(output.glob("*")):
-        raise InkwrightError(f"{output} is not empty: give --output a new folder.")
+            status.outcome += " " + say(
+                "To stay within the disk quota, {versions} was deleted.", versions=", ".join(pruned)
+            )
 
 
 def _move(draft: Path, destination: Path) -> int:

@@ -7,8 +7,11 @@ from contextlib import suppress
 from pathlib import Path
 
 from inkwright.bot.store.jobs import StoredJobs
+from inkwright.language import say
 
-INTERRUPTED = "Training was interrupted when Inkwright stopped. The previous model still serves."
+
+def interrupted() -> str:
+    return say("Training was interrupted when Inkwright stopped. The previous model still serves.")
 
 
 class Bench:
@@ -64,7 +67,7 @@ class Workshop:
         folders = await asyncio.to_thread(lambda: [path.name for path in self._root.glob("*/")])
         for version in {*folders, *(job.version for job in await self._jobs.open())}:
             if (bench := self.bench(version)).claim():
-                await self.close(bench, INTERRUPTED)
+                await self.close(bench, interrupted())
 
 
 async def _remove(folder: Path) -> None:

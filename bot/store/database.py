@@ -14,6 +14,9 @@ from inkwright.models.errors import InkwrightError
 
 Statement = tuple[str, Sequence[Any]]
 
+FILE_NAME = "inkwright.db"
+DAYS_AGO = "strftime('%Y-%m-%dT%H:%M:%SZ', 'now', -? || ' days')"
+
 
 class Database:
     def __init__(self, connection: aiosqlite.Connection, path: Path) -> None:
@@ -25,12 +28,13 @@ class Database:
         try:
             connection = await aiosqlite.connect(path, isolation_level=None, timeout=30)
         except sqlite3.Error as error:
-            raise InkwrightError(f"Cannot open {path}: {error}.") from error
+            raise InkwrightError("Cannot use {name}: {cause}.", name=path, cause=error) from error
         connection.row_factory = sqlite3.Row
         database = cls(connection, path)
         try:
             await database._migrate()
             await database.query("PRAGMA synchronous = NORMAL")
+            await database.query("PRAGMA secure_delete = ON")
         except BaseException:
             await connection.close()
             raise
@@ -52,6 +56,28 @@ class Database:
                 await connection.execute(sql, values)
             await connection.commit()
 
+    async def copy_to(self, path: Path) -> None:
+        """A consistent copy, made while others go on writing."""
+        await self.query("VACUUM INTO ?", str(path))
+
+    async def size(self) -> int:
+        sql = "SELECT page_count * page_size FROM pragma_page_count, pragma_page_size"
+        size: int = (await self.query(sql))[0][0]
+        return size
+
+    async def scrub(self, rebuild: bool) -> None:
+        """Get deleted rows out of the files.
+
+        They have been overwritten in place, but the write-ahead log still has the old pages, and
+        only a rebuild clears the copies that moving rows between pages can leave behind.
+        """
+        if rebuild:
+            await self.query("VACUUM")
+        await self.query("PRAGMA wal_checkpoint(TRUNCATE)")
+
+    async def problems(self) -> list[str]:
+        return [text for (text,) in await self.query("PRAGMA quick_check") if text != "ok"]
+
     @asynccontextmanager
     async def _using(self) -> AsyncIterator[aiosqlite.Connection]:
         async with self._turn:
@@ -60,17 +86,22 @@ class Database:
             except BaseException as error:
                 await self._connection.rollback()
                 if isinstance(error, sqlite3.DatabaseError):
-                    raise InkwrightError(f"Cannot use {self._path.name}: {error}.") from error
+                    raise InkwrightError(
+                        "Cannot use {name}: {cause}.", name=self._path.name, cause=error
+                    ) from error
                 raise
 
     async def _version(self) -> int:
         version: int = (await self.query("PRAGMA user_version"))[0][0]
         if version > len(MIGRATIONS):
-            raise InkwrightError(f"{self._path} is from a newer Inkwright: upgrade this one.")
+            raise InkwrightError(
+                "{name} is from a newer Inkwright: upgrade this one.", name=self._path
+            )
         return version
 
     async def _migrate(self) -> None:
-        if await self._version() == len(MIGRATIONS):
+        is_current = await self._version() == len(MIGRATIONS)
+        if is_current and (await self.query("PRAGMA journal_mode"))[0][0] == "wal":
             return
         from filelock import AsyncFileLock
 

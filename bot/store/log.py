@@ -2,11 +2,11 @@
 
 import json
 import sqlite3
-from typing import Any
+from typing import Any, NamedTuple
 
 from pydantic import BaseModel
 
-from inkwright.bot.store.database import Database
+from inkwright.bot.store.database import DAYS_AGO, Database
 from inkwright.engines.protocol import Generation
 
 
@@ -24,6 +24,21 @@ class Entry(BaseModel, frozen=True):
     milliseconds: float
     result: Generation | None = None
     refusal: str | None = None
+
+
+class Scope(NamedTuple):
+    """Whose entries. None is everyone's."""
+
+    guild_id: int | None = None
+    user_id: int | None = None
+
+
+class Day(NamedTuple):
+    day: str  # 2027-01-31, in UTC.
+    engine: str
+    written: int
+    refused: int
+    milliseconds: float
 
 
 class Log:
@@ -55,15 +70,37 @@ class Log:
         )
         return _entry(rows[0]) if rows else None
 
-    async def recent(self, guild_id: int | None, limit: int) -> list[Entry]:
-        """Generations, newest first, of one server or of all."""
-        scope, values = ("TRUE", []) if guild_id is None else ("guild_id = ?", [guild_id])
-        rows = await self._database.query(
-            f"SELECT * FROM generations WHERE {scope} AND result NOT NULL ORDER BY id DESC LIMIT ?",
-            *values,
-            limit,
-        )
+    async def recent(
+        self,
+        scope: Scope,
+        limit: int,
+        skip: int = 0,
+        before: int | None = None,
+        with_refusals: bool = False,
+    ) -> list[Entry]:
+        """Newest first. `before` is the id at which the previous page ended."""
+        given = {f"{column} = ?": value for column, value in scope._asdict().items()}
+        tests = {sql: v for sql, v in (given | {"id < ?": before}).items() if v is not None}
+        condition = " AND ".join([*tests, "TRUE" if with_refusals else "result NOT NULL"])
+        sql = f"SELECT * FROM generations WHERE {condition} ORDER BY id DESC LIMIT ? OFFSET ?"
+        rows = await self._database.query(sql, *tests.values(), limit, skip)
         return [_entry(row) for row in rows]
+
+    async def written_today(self, guild_id: int, user_id: int) -> int:
+        sql = (
+            "SELECT count(result) FROM generations INDEXED BY generations_by_age"
+            " WHERE guild_id = ? AND created_at >= date() AND user_id = ?"
+        )
+        count: int = (await self._database.query(sql, guild_id, user_id))[0][0]
+        return count
+
+    async def days(self, guild_id: int, count: int) -> list[Day]:
+        """Totals for the latest `count` days, today included."""
+        sql = (
+            "SELECT day, engine, written, refused, milliseconds FROM days"
+            f" WHERE guild_id = ? AND day > date({DAYS_AGO})"
+        )
+        return [Day(*row) for row in await self._database.query(sql, guild_id, count)]
 
 
 def _entry(row: sqlite3.Row) -> Entry:

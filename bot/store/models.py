@@ -27,6 +27,10 @@ class StoredModels:
         sql = "SELECT * FROM models WHERE guild_id = ? ORDER BY rowid"
         return [StoredModel(**row) for row in map(dict, await self._database.query(sql, guild_id))]
 
+    async def everyones(self) -> list[StoredModel]:
+        rows = await self._database.query("SELECT * FROM models")
+        return [StoredModel(**row) for row in map(dict, rows)]
+
     async def add(self, model: StoredModel, activate: bool, job_outcome: str) -> None:
         """The model, its activation and the end of its job are recorded together or not at all."""
         insertion: Statement = (

@@ -65,4 +65,51 @@ MIGRATIONS = [
     CREATE UNIQUE INDEX one_open_job_a_server ON jobs (guild_id)
         WHERE outcome IS NULL AND user_id IS NOT NULL;
     """,
+    """
+    CREATE INDEX generations_by_user ON generations (user_id, guild_id, id);
+    CREATE INDEX generations_by_age ON generations (guild_id, created_at);
+
+    -- Totals of the log, so that /stats takes no longer as the log grows.
+    CREATE TABLE days (
+        guild_id INTEGER NOT NULL,
+        day TEXT NOT NULL,
+        engine TEXT NOT NULL,
+        written INTEGER NOT NULL,
+        refused INTEGER NOT NULL,
+        milliseconds REAL NOT NULL,
+        PRIMARY KEY (guild_id, day, engine)
+    ) WITHOUT ROWID;
+    INSERT INTO days SELECT guild_id, date(created_at), engine, count(result),
+        sum(result IS NULL), sum(milliseconds) FROM generations GROUP BY 1, 2, 3;
+    CREATE TRIGGER count_in AFTER INSERT ON generations BEGIN
+        INSERT INTO days VALUES (new.guild_id, date(new.created_at), new.engine,
+            new.result NOT NULL, new.result IS NULL, new.milliseconds)
+        ON CONFLICT DO UPDATE SET written = written + excluded.written,
+            refused = refused + excluded.refused,
+            milliseconds = milliseconds + excluded.milliseconds;
+    END;
+    CREATE TRIGGER count_out AFTER DELETE ON generations BEGIN
+        UPDATE days SET written = written - (old.result NOT NULL),
+            refused = refused - (old.result IS NULL), milliseconds = milliseconds - old.milliseconds
+        WHERE (guild_id, day, engine) = (old.guild_id, date(old.created_at), old.engine);
+        DELETE FROM days WHERE written + refused = 0
+            AND (guild_id, day, engine) = (old.guild_id, date(old.created_at), old.engine);
+    END;
+
+    CREATE TABLE setting_changes (
+        id INTEGER PRIMARY KEY,
+        created_at TEXT NOT NULL DEFAULT (strftime('%Y-%m-%dT%H:%M:%SZ')),
+        guild_id INTEGER NOT NULL,
+        user_id INTEGER,                       -- NULL once that user has been forgotten.
+        key TEXT NOT NULL,
+        value TEXT                             -- JSON, or NULL for a reset.
+    );
+    CREATE INDEX setting_changes_by_guild ON setting_changes (guild_id, id);
+
+    -- The servers that the bot has been in.
+    CREATE TABLE servers (
+        guild_id INTEGER PRIMARY KEY,
+        left_at TEXT                           -- NULL while it still is.
+    );
+    """,
 ]

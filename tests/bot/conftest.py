@@ -1,21 +1,30 @@
-import json
 from types import SimpleNamespace
 
 import pytest
+from servers import Server
 
-from inkwright.bot.cli.main import run_command_line
+from inkwright.bot.chat.standalone import make_bot
+from inkwright.bot.config import load_config
 
 
 @pytest.fixture
-def cli(capsys):
-    def run(*arguments):
-        status = 0
-        try:
-            run_command_line(list(map(str, arguments)))
-        except SystemExit as error:
-            status = error.code
-        out, err = capsys.readouterr()
-        rows = [json.loads(line) for line in out.splitlines()] if "--json" in arguments else None
-        return SimpleNamespace(status=status, out=out, err=err, rows=rows)
+def simcord_bot():
+    return make_bot(load_config())
 
-    return run
+
+@pytest.fixture
+async def world(simcord_env):
+    env = simcord_env
+
+    async def restart():
+        await env.bot.remove_cog("Inkwright")
+        await env.restart_bot(make_bot(load_config()))
+
+    yield SimpleNamespace(
+        app=lambda: env.bot.get_cog("Inkwright").app,
+        env=env,
+        home=Server(env),
+        away=Server(env),
+        restart=restart,
+    )
+    await env.bot.remove_cog("Inkwright")

@@ -1,17 +1,11 @@
 """The real cog on real discord.py, under simcord."""
 
-import sys
-from types import SimpleNamespace
-
-import discord
 import pytest
-import simcord
 from corpora import TOWER, frontier_poems, robot_paragraphs, titled
-from discord.ext import commands
+from servers import last_payload
 
 from inkwright.bot.chat import replies
-from inkwright.bot.chat.standalone import InkwrightBot
-from inkwright.bot.config import load_config
+from inkwright.bot.store.log import Scope
 from inkwright.engines.poem.prosody.checker import check
 
 pytestmark = pytest.mark.simcord(settle_timeout=180)
@@ -20,50 +14,8 @@ POEMS = ("塞下曲.txt", titled(frontier_poems()).encode("gbk"))
 STORY = ("robots.txt", "\n".join(robot_paragraphs()).encode())
 
 
-class Server:
-    def __init__(self, env):
-        guild = env.create_guild()
-        managers = guild.create_role("managers", permissions=discord.Permissions(manage_guild=True))
-        self.guild, self.channel = guild, guild.create_text_channel("general")
-        self.member = guild.add_member(env.create_user("member"))
-        self.admin = guild.add_member(env.create_user("admin"), roles=[managers])
-
-    async def ask(self, command, **options):
-        return await self._run(self.member, command, options)
-
-    async def administer(self, command, **options):
-        return await self._run(self.admin, command, options)
-
-    async def _run(self, actor, command, options):
-        result = await actor.slash(self.channel, command, **options)
-        assert result.acknowledged
-        return result.response or result.followups[-1]
-
-
-@pytest.fixture
-def simcord_bot():
-    return InkwrightBot(load_config())
-
-
-@pytest.fixture
-async def world(simcord_env):
-    env = simcord_env
-
-    async def restart():
-        await env.bot.remove_cog("Inkwright")
-        await env.restart_bot(InkwrightBot(load_config()))
-
-    yield SimpleNamespace(env=env, home=Server(env), away=Server(env), restart=restart)
-    await env.bot.remove_cog("Inkwright")
-
-
 def verse(message):
     return "".join(line for line in message.content.splitlines() if line[0] not in "*-")
-
-
-def last_payload(env):
-    payload = env.http_requests[-1].json
-    return payload.get("data", payload)
 
 
 async def test_a_member_gets_a_poem_and_a_continuation(world):
@@ -72,7 +24,7 @@ async def test_a_member_gets_a_poem_and_a_continuation(world):
     assert (check(verse(poem)).regulated, len(check(verse(poem)).lines)) == (True, 4)
     story = await world.home.ask("continue", text="Alice is...")
     assert story.content.startswith("**Alice is**") and len(story.content.split()) > 30
-    logged = await world.env.bot.get_cog("Inkwright").app.log.recent(world.home.guild.id, 5)
+    logged = await world.app().log.recent(Scope(world.home.guild.id), 5)
     assert [(entry.prompt, entry.user_id) for entry in logged] == [
         ("Alice is...", world.home.member.id),
         ("春", world.home.member.id),
@@ -82,7 +34,14 @@ async def test_a_member_gets_a_poem_and_a_continuation(world):
 async def test_it_writes_in_a_dm_but_offers_no_admin_command(world):
     user = world.env.create_user("visitor")
     assert "春" in (await user.slash("poem", text="春")).response.content
-    assert set(user.available_commands()) == {"poem", "continue", "check"}
+    assert set(user.available_commands()) == {
+        "poem",
+        "continue",
+        "check",
+        "help",
+        "history",
+        "forget",
+    }
 
 
 async def test_check_shows_the_tones(world):
@@ -161,11 +120,11 @@ async def test_settings_apply_to_one_server_and_last(world):
         ("retrain", {"engine": "poem", "corpus": POEMS}),
         ("settings set", {"key": "poem.form", "value": "五律"}),
         ("model reset", {"engine": "poem"}),
+        ("stats", {}),
     ],
 )
 async def test_a_non_admin_is_refused_even_where_the_command_is_shown(world, command, options):
     home = world.home
-    assert command not in home.member.available_commands(home.channel)
     synced = {each.name: each for each in await world.env.bot.tree.fetch_commands()}
     home.guild.set_command_permissions(synced[command.split()[0]], {home.member: True})
     refusal = await home.ask(command, **options)
@@ -222,28 +181,3 @@ async def test_the_end_is_announced_in_the_channel_once_the_interaction_is_gone(
     assert "is now active" in announcement.content
     assert last_payload(world.env)["allowed_mentions"] == {"parse": []}
     assert "Manage Server" in (await home.member.click(announcement, label="Undo")).response.content
-
-
-@pytest.fixture
-def modules_restored():
-    """Unloading an extension purges its modules, which the other tests have imported."""
-    loaded = {name: module for name, module in sys.modules.items() if name.startswith("inkwright")}
-    yield
-    sys.modules.update(loaded)
-    sys.modules["inkwright"].bot = loaded["inkwright.bot"]
-
-
-async def test_it_loads_into_a_host_bot_and_unloads_cleanly(modules_restored):
-    class Host(commands.Bot):
-        async def setup_hook(self):
-            await self.load_extension("inkwright.bot")
-            await self.tree.sync()
-
-    host = Host(commands.when_mentioned, intents=discord.Intents(guilds=True))
-    async with simcord.run(host, settle_timeout=60) as env:
-        server = Server(env)
-        await host.reload_extension("inkwright.bot")
-        assert "春" in (await server.ask("poem", text="春")).content
-        assert last_payload(env)["allowed_mentions"] == {"parse": []}
-        await host.unload_extension("inkwright.bot")
-        assert host.tree.get_commands() == []

@@ -1,13 +1,15 @@
 """`inkwright run` as a process of its own, against the loopback stand-in."""
 
 import asyncio
+import re
 import sqlite3
 from contextlib import closing
+from pathlib import Path
 
 import psutil
 import pytest
 from corpora import frontier_poems, titled
-from loopback import Discord
+from loopback import TOKEN, Discord
 
 POEMS = ("poems.txt", titled(frontier_poems(2000)).encode())
 LONG_JOB = {"engine": "poem", "corpus": POEMS, "preset": "default", "minutes": 5.0}
@@ -88,3 +90,65 @@ def wait_until_ended(process):
         if not psutil.wait_procs([process], timeout=0.1)[1] or process.status() == "zombie":
             return
     pytest.fail("The trainer outlived the bot.")
+
+
+async def test_sigterm_lets_the_replies_in_flight_finish(discord, data_dir, sql):
+    async with discord.bot() as bot:
+        asked = [await discord.slash("continue", text="A secret", words=300) for _ in range(8)]
+        await discord.message(asked[0])
+        bot.terminate()
+        log = (await bot.communicate())[1].decode()
+        for token in asked:
+            await discord.message(token, "A secret", seconds=0.1)
+    assert (bot.returncode, sql("SELECT count(result) FROM generations")) == (0, [(8,)])
+    assert "secret" not in log and TOKEN not in log
+    assert not (data_dir / "inkwright.db-wal").exists()
+
+
+async def test_trouble_with_discord_loses_nothing_and_crashes_nothing(discord, sql):
+    async def story():
+        return await discord.slash("continue", text="A secret", words=3)
+
+    async with discord.bot() as bot:
+        await discord.message(await story())
+        discord.failures = [(429, 0), (500, 0)]
+        await discord.message(await story(), "A secret")
+        unknown_interaction, expired_token, deleted_channel = (
+            (404, 10062),
+            (401, 50027),
+            (404, 10003),
+        )
+        for failure in (unknown_interaction, expired_token, deleted_channel):
+            discord.failures = [failure]
+            await discord.message(await story(), "/history has it")
+
+        await discord.disconnect(code=4000)
+        await asyncio.wait_for(discord.ready.wait(), 30)
+        await discord.message(await story(), "A secret")
+        assert [login["op"] for login in discord.logins] == [2, 6]  # Identify, then resume.
+        assert (len(discord.synced), sql("SELECT count(result) FROM generations")) == (1, [(6,)])
+
+        await discord.disconnect(code=4004)  # The bot's token was reset.
+        log = (await bot.communicate())[1].decode()
+    assert bot.returncode == 1 and "DISCORD_TOKEN" in log.splitlines()[-1]
+    assert "secret" not in log and "Traceback" not in log
+
+
+async def test_the_config_turns_sharding_on(discord, tmp_path):
+    (tmp_path / "config.toml").write_text('[discord]\nshards = "auto"')
+    async with discord.bot():
+        assert [login["d"]["shard"] for login in discord.logins] == [[0, 2], [1, 2]]
+        for guild in (1, 1 << 22):
+            await discord.message(await discord.slash("help", guild=guild), "/poem")
+
+
+async def test_a_host_with_its_own_bot_and_models_modules_can_write_and_train(discord, tmp_path):
+    page = (Path(__file__).parents[2] / "docs/plugin.md").read_text("utf-8")
+    host = 'open("runs", "a").write("x")\n' + re.findall("```python\n(.*?)```", page, re.S)[0]
+    (tmp_path / "bot.py").write_text(host)
+    (tmp_path / "models.py").write_text("raise ImportError('This is the host\\'s own.')")
+    async with discord.bot(script=str(tmp_path / "bot.py")):
+        await discord.message(await discord.slash("poem", text="春"), "春")
+        dry_run = await discord.slash("retrain", engine="poem", corpus=POEMS, dry_run=True)
+        await discord.message(dry_run, "dry run")
+    assert (tmp_path / "runs").read_text() == "x"

@@ -15,7 +15,7 @@ from inkwright.models.errors import InkwrightError
 async def path(tmp_path):
     """A database of today's schema, with one setting in it."""
     database = await Database.open(tmp_path / "a.db")
-    await StoredSettings(database).put(1, "poem.form", "五律")
+    await StoredSettings(database).put(1, 2, "poem.form", "五律")
     await database.close()
     return tmp_path / "a.db"
 
@@ -29,7 +29,7 @@ async def test_a_later_migration_keeps_what_was_stored(path, monkeypatch):
     later = [*MIGRATIONS, "ALTER TABLE settings ADD COLUMN note TEXT"]
     monkeypatch.setattr(database_module, "MIGRATIONS", later)
     database = await Database.open(path)
-    assert await StoredSettings(database).of(1) == {"poem.form": "五律"}
+    assert (await StoredSettings(database).by_server())[1] == {"poem.form": "五律"}
     await database.close()
     assert (pragma(path, "user_version"), pragma(path, "journal_mode")) == ((len(later),), ("wal",))
 
@@ -40,7 +40,7 @@ async def test_a_migration_that_fails_changes_nothing(path, monkeypatch):
         with pytest.raises(InkwrightError):
             await Database.open(path)
     database = await Database.open(path)
-    assert await StoredSettings(database).of(1) == {"poem.form": "五律"}
+    assert (await StoredSettings(database).by_server())[1] == {"poem.form": "五律"}
     await database.close()
 
 
@@ -61,6 +61,6 @@ async def test_a_file_that_is_not_a_database_is_named(tmp_path):
 async def test_several_connections_can_start_on_one_new_file_and_lose_no_row(tmp_path):
     databases = await asyncio.gather(*(Database.open(tmp_path / "c.db") for _ in range(4)))
     stores = [StoredSettings(database) for database in databases]
-    await asyncio.gather(*(stores[n % 4].put(1, f"key{n}", n) for n in range(200)))
-    assert len(await stores[0].of(1)) == 200
+    await asyncio.gather(*(stores[n % 4].put(1, 2, f"key{n}", n) for n in range(200)))
+    assert len((await stores[0].by_server())[1]) == 200
     await asyncio.gather(*(database.close() for database in databases))

@@ -7,35 +7,52 @@ import asyncio
 import itertools
 import json
 import os
+import runpy
 import sys
 import time
+from collections import defaultdict
 from contextlib import asynccontextmanager
+from pathlib import Path
 
 from aiohttp import web
 
 TOKEN = "right-token"
 USER = {"id": "10", "username": "someone", "discriminator": "0", "avatar": None}
-MANAGE_GUILD = 1 << 5
+MANAGE_GUILD, ATTACH_FILES = 1 << 5, 1 << 15
+APPLICATION = {
+    "id": "2",
+    "name": "Inkwright",
+    "description": "",
+    "icon": None,
+    "verify_key": "",
+    "bot_public": True,
+    "bot_require_code_grant": False,
+    "owner": USER,
+}
 
 
-def respond(data, status=200):
+def respond(data, status=200, **headers):
     # discord.py wants this content type exactly, with no charset.
     body = json.dumps(data).encode()
-    return web.Response(body=body, status=status, content_type="application/json")
+    return web.Response(body=body, status=status, content_type="application/json", headers=headers)
 
 
 class Discord:
     def __init__(self):
         self.ready = asyncio.Event()
         self.synced = []
-        self.messages = []  # (token or channel id, payload), for every send and edit
-        self._changed = asyncio.Condition()
+        self.logins = []  # The payload of each identify and resume.
+        self.messages = defaultdict(list)  # By token or channel id: every send and edit.
+        self.asked_at, self.heard_at = {}, defaultdict(list)  # By token.
+        self.failures = []  # (status, Discord's error code), for the next replies in turn.
+        self._changed = defaultdict(asyncio.Event)
+        self._sockets = {}  # By shard.
         self._files = {}
         self._numbers = itertools.count(1)
 
     @asynccontextmanager
     async def serving(self):
-        app = web.Application()
+        app = web.Application(client_max_size=32 << 20)
         app.router.add_get("/gateway", self._gateway)
         app.router.add_get("/files/{name}", self._file)
         app.router.add_route("*", "/api/{path:.*}", self._api)
@@ -49,10 +66,11 @@ class Discord:
             await runner.cleanup()
 
     @asynccontextmanager
-    async def bot(self, token=TOKEN):
+    async def bot(self, token=TOKEN, script=None):
+        """`inkwright run`, or a host bot's `script`."""
         self.ready.clear()
         process = await asyncio.create_subprocess_exec(
-            *(sys.executable, "-P", __file__, str(self.port), "run"),
+            *(sys.executable, "-P", __file__, str(self.port), script or "run"),
             env=os.environ | {"DISCORD_TOKEN": token},
             stderr=asyncio.subprocess.PIPE,
         )
@@ -69,7 +87,7 @@ class Discord:
                 process.kill()
             await process.wait()
 
-    async def slash(self, name, guild=1, **values):
+    async def slash(self, name, guild=1, user=10, **values):
         """Run a command as an admin. A (name, bytes) value is an attachment."""
         options, attachments = [], {}
         for option, value in values.items():
@@ -87,26 +105,34 @@ class Discord:
                 }
             options.append({"name": option, "type": kind, "value": value})
         data = {"id": "5", "name": name, "type": 1, "options": options}
-        return await self._interact(2, data | {"resolved": {"attachments": attachments}}, guild)
+        return await self._interact(
+            2, data | {"resolved": {"attachments": attachments}}, guild, user
+        )
 
     async def press(self, custom_id, message, guild=1):
         data = {"custom_id": custom_id, "component_type": 2}
-        return await self._interact(3, data, guild, message=self._message(message))
+        return await self._interact(3, data, guild, 10, message=self._message(message))
 
     async def message(self, where, containing="", seconds=120):
         """The first message sent to an interaction or a channel that has the given text."""
+        async with asyncio.timeout(seconds):
+            while True:
+                for payload in self.messages[where]:
+                    has_body = payload.get("content") or payload.get("attachments")
+                    if has_body and containing in (payload.get("content") or ""):
+                        return payload
+                self._changed[where].clear()
+                await self._changed[where].wait()
 
-        def found():
-            sent = (payload for to, payload in self.messages if to == where)
-            return next((p for p in sent if p.get("content") and containing in p["content"]), None)
-
-        async with self._changed:
-            return await asyncio.wait_for(self._changed.wait_for(found), seconds)
-
-    async def _interact(self, kind, data, guild, **extra):
+    async def _interact(self, kind, data, guild, user, **extra):
         number = next(self._numbers)
         snowflake = (int(time.time() * 1000) - 1420070400000 << 22) + number
-        member = {"user": USER, "roles": [], "flags": 0, "permissions": str(MANAGE_GUILD)}
+        member = {
+            "user": USER | {"id": str(user)},
+            "roles": [],
+            "flags": 0,
+            "permissions": str(MANAGE_GUILD),
+        }
         channel = {"id": str(100 + guild), "type": 0, "name": "general", "position": 0}
         interaction = dict(
             id=str(snowflake),
@@ -118,32 +144,49 @@ class Discord:
             channel=channel,
             member=member,
             data=data,
+            app_permissions=str(ATTACH_FILES),
             attachment_size_limit=10 << 20,
             **extra,
         )
-        await self._dispatch("INTERACTION_CREATE", interaction)
+        self.asked_at[interaction["token"]] = time.perf_counter()
+        shard = (guild >> 22) % len(self._sockets)
+        await self._dispatch(self._sockets[shard], "INTERACTION_CREATE", interaction)
         return interaction["token"]
 
-    async def _dispatch(self, event, data):
-        await self._socket.send_json({"op": 0, "t": event, "s": next(self._numbers), "d": data})
+    async def disconnect(self, code):
+        self.ready.clear()
+        await self._sockets[0].close(code=code)
+
+    async def _dispatch(self, socket, event, data):
+        await socket.send_json({"op": 0, "t": event, "s": next(self._numbers), "d": data})
 
     async def _gateway(self, request):
-        self._socket = socket = web.WebSocketResponse()
+        socket = web.WebSocketResponse()
         await socket.prepare(request)
         await socket.send_json({"op": 10, "d": {"heartbeat_interval": 40_000}})
         async for frame in socket:
             if frame.json()["op"] == 1:
                 await socket.send_json({"op": 11})
+            elif frame.json()["op"] == 6:
+                self.logins.append(frame.json())
+                self._sockets[0] = socket
+                await self._dispatch(socket, "RESUMED", {})
+                self.ready.set()
             elif frame.json()["op"] == 2:
+                self.logins.append(frame.json())
+                shard, shards = frame.json()["d"].get("shard", (0, 1))
+                self._sockets[shard] = socket
                 resume = f"ws://127.0.0.1:{self.port}/gateway"
                 ready = {
                     "user": USER,
                     "guilds": [],
                     "session_id": "s",
                     "resume_gateway_url": resume,
+                    "shard": [shard, shards],
                 }
-                await self._dispatch("READY", ready)
-                self.ready.set()
+                await self._dispatch(socket, "READY", ready)
+                if len(self._sockets) == shards:
+                    self.ready.set()
         return socket
 
     async def _file(self, request):
@@ -155,16 +198,10 @@ class Discord:
             is_right = request.headers["Authorization"] == f"Bot {TOKEN}"
             return respond(USER) if is_right else respond({"message": "Unauthorized"}, 401)
         if path[-1] == "@me":
-            about = {
-                "id": "2",
-                "name": "Inkwright",
-                "description": "",
-                "icon": None,
-                "verify_key": "",
-            }
-            return respond(
-                about | {"bot_public": True, "bot_require_code_grant": False, "owner": USER}
-            )
+            return respond(APPLICATION)
+        if path == ["gateway", "bot"]:
+            url = f"ws://127.0.0.1:{self.port}/gateway"
+            return respond({"url": url, "shards": 2, "session_start_limit": {}})
         if path[-1] == "commands":
             self.synced.append(await request.json())
             return respond([])
@@ -173,9 +210,13 @@ class Discord:
         else:
             payload = await request.json() if request.can_read_body else {}
         payload = payload.get("data", payload)
-        async with self._changed:
-            self.messages.append((path[1] if path[0] == "channels" else path[2], payload))
-            self._changed.notify_all()
+        if self.failures:
+            status, code = self.failures.pop(0)
+            return respond({"code": code, "message": "", "retry_after": 0.05}, status, Via="1.1")
+        where = path[1] if path[0] == "channels" else path[2]
+        self.messages[where].append(payload)
+        self.heard_at[where].append(time.perf_counter())
+        self._changed[where].set()
         if path[-1] == "callback":
             return respond({"interaction": {"id": path[1], "type": 2}})
         return respond(self._message(payload))
@@ -191,7 +232,26 @@ class Discord:
         return {"content": ""} | payload | fixed | {"attachments": []}
 
 
-if __name__ == "__main__":
+def record_lag(path):
+    """Have the bot write down how late its event loop is, a hundred times a second."""
+    from discord import Client
+
+    file = Path(path).open("w", buffering=1)  # noqa: SIM115
+
+    async def watch():
+        while True:
+            started = time.perf_counter()
+            await asyncio.sleep(0.01)
+            print(time.perf_counter() - started - 0.01, file=file)
+
+    async def connect(client, original=Client.connect, **options):
+        client.lag_watcher = asyncio.create_task(watch())
+        await original(client, **options)
+
+    Client.connect = connect
+
+
+def launch():
     import discord
     import yarl
 
@@ -200,4 +260,14 @@ if __name__ == "__main__":
     address = f"127.0.0.1:{sys.argv.pop(1)}"
     discord.http.Route.BASE = f"http://{address}/api"
     discord.gateway.DiscordWebSocket.DEFAULT_GATEWAY = yarl.URL(f"ws://{address}/gateway")
-    main()
+    if path := os.environ.get("LOOPBACK_LAG_FILE"):
+        record_lag(path)
+    if sys.argv[1] == "run":
+        main()
+    else:
+        sys.path.insert(0, str(Path(sys.argv[1]).parent))
+        runpy.run_path(sys.argv[1], run_name="__main__")
+
+
+if __name__ == "__main__":
+    launch()

@@ -7,22 +7,14 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
-import aiohttp
 import discord
 
 from inkwright.bot import reports
-from inkwright.bot.app import App
-from inkwright.bot.chat.buttons import Control, view_of
-from inkwright.bot.chat.replies import (
-    NO_PINGS,
-    admin_guild,
-    caller_of,
-    explanation,
-    literal,
-    reply,
-    tell,
-)
-from inkwright.bot.chat.slash import Command, for_admins, slash_command, suggestions
+from inkwright.bot.chat.access import missing_permissions, trainer_guild
+from inkwright.bot.chat.buttons import Control, Presses, view_of
+from inkwright.bot.chat.desk import DISCORD_TROUBLE, Desk, explanation
+from inkwright.bot.chat.replies import NO_PINGS, caller_of, in_time, literal, reply, shortened, tell
+from inkwright.bot.chat.slash import Command, slash_command, suggestions
 from inkwright.bot.parameters import Parameter, parameters_of, validated
 from inkwright.bot.services.caller import Caller
 from inkwright.bot.services.training import Order, Status
@@ -30,6 +22,7 @@ from inkwright.engines.corpus.files import MIB
 from inkwright.engines.protocol import Learner
 from inkwright.engines.registry import engine_named
 from inkwright.engines.training.job import LOSS_CURVE, TrainingOptions
+from inkwright.language import say, speaking
 from inkwright.models.errors import InkwrightError
 
 _SECONDS_BETWEEN_EDITS = 3
@@ -40,10 +33,11 @@ log = logging.getLogger(__name__)
 
 
 class Retraining:
-    def __init__(self, app: App, client: discord.Client) -> None:
-        self._app, self._client = app, client
-        self._learners = {n: e for n, e in app.engines.items() if isinstance(e, Learner)}
+    def __init__(self, desk: Desk, client: discord.Client) -> None:
+        self._desk, self._app, self._client = desk, desk.app, client
+        self._learners = {n: e for n, e in desk.app.engines.items() if isinstance(e, Learner)}
         self._running: set[asyncio.Task[Any]] = set()
+        self._is_stopping = False
 
     def command(self) -> Command:
         most = self._app.config.retrain.max_minutes
@@ -56,8 +50,9 @@ class Retraining:
             ),
         ]
         description = "Teach this server's model the style of a file"
-        command = slash_command("retrain", description, parameters, self._retrain)
-        for_admins(command)
+        command = slash_command(self._desk, "retrain", description, parameters, self._retrain)
+        # Not hidden from members, since that would hide it from the retrain role too.
+        discord.app_commands.guild_only(command)
 
         @command.autocomplete("preset")
         async def presets(interaction: discord.Interaction, typed: str) -> list[Any]:
@@ -66,42 +61,57 @@ class Retraining:
 
         return command
 
-    async def pressed(self, interaction: discord.Interaction, action: str, version: str) -> None:
-        app, guild_id = self._app, admin_guild(interaction)
-        if action == "cancel":
-            await app.training.cancel(guild_id, version)
-            await interaction.response.defer()
-            return
-        engine = (await app.library.find(guild_id, version)).engine
-        await app.library.rollback(guild_id, engine, only_from=version)
-        await tell(interaction, f"Undone: {await reports.serving(app, guild_id, engine)}")
+    def presses(self) -> Presses:
+        return {"cancel": self._cancel, "undo": self._undo}
+
+    async def _cancel(self, interaction: discord.Interaction, version: str) -> None:
+        guild_id = await trainer_guild(interaction, self._app.settings)
+        await self._app.training.cancel(guild_id, version)
+        await interaction.response.defer()
+
+    async def _undo(self, interaction: discord.Interaction, version: str) -> None:
+        app, guild_id = self._app, await trainer_guild(interaction, self._app.settings)
+
+        async def undo() -> str:
+            engine = (await app.library.find(guild_id, version)).engine
+            await app.library.rollback(guild_id, engine, only_from=version)
+            return say("Undone: {state}", state=await reports.serving(app, guild_id, engine))
+
+        await tell(interaction, await in_time(interaction, undo(), private=True))
 
     async def announce_missed(self) -> None:
         """Report the jobs whose end no one was told of, because the bot was stopped."""
         await self._app.training.sweep()
         for job in await self._app.training.jobs.unannounced():
             caller = Caller(job.guild_id, job.user_id, job.channel_id)
-            await self._announce(caller, job.outcome or "")
+            locale = getattr(self._client.get_guild(job.guild_id), "preferred_locale", None)
+            with speaking(await self._desk.language(job.guild_id, locale)):
+                await self._announce(caller, say(job.outcome or ""))
             await self._app.training.jobs.mark_announced(job.version)
 
     async def stop(self) -> None:
+        self._is_stopping = True
         for task in self._running:
             task.cancel()
         await asyncio.gather(*self._running, return_exceptions=True)
 
     async def _retrain(self, interaction: discord.Interaction, values: dict[str, Any]) -> None:
-        admin_guild(interaction)
+        await trainer_guild(interaction, self._app.settings)
         engine = engine_named(self._app.engines, values.pop("engine"))
         corpus: discord.Attachment = values.pop("corpus")
         quotas = self._app.config.retrain
         if corpus.size > quotas.max_upload_mib * MIB:
-            raise InkwrightError(f"That file is over {quotas.max_upload_mib:g} MiB: try it zipped.")
+            raise InkwrightError(
+                "That file is over {most:g} MiB: try it zipped.", most=quotas.max_upload_mib
+            )
         usual_minutes = min(TrainingOptions().minutes, quotas.max_minutes)
         options = validated(
             TrainingOptions, values | {"minutes": values["minutes"] or usual_minutes}
         )
         await interaction.response.defer(ephemeral=True, thinking=True)
         upload = corpus.filename, await corpus.read()
+        if self._is_stopping:
+            raise InkwrightError("Inkwright is restarting: try again in a moment.")
         order = Order(caller_of(interaction), engine, options, upload=upload)
         task = asyncio.create_task(self._follow(interaction, order))
         self._running.add(task)
@@ -116,7 +126,7 @@ class Retraining:
             outcome = " ".join([*_gain(status), status.outcome])
             content = _final_report(status)
             if status.activated:
-                view = view_of(Control.button("Undo", "undo", status.version))
+                view = view_of(Control.button(say("Undo"), "undo", status.version))
             if status.folder and (status.folder / LOSS_CURVE).exists():
                 files = [discord.File(status.folder / LOSS_CURVE)]
         except Exception as error:
@@ -124,7 +134,7 @@ class Retraining:
             content = "\n".join([*_corpus_report(message.status), literal(outcome)])
         try:
             await reply(interaction, content, view=view, files=files)
-        except discord.HTTPException:  # An interaction lasts only 15 minutes.
+        except DISCORD_TROUBLE:  # An interaction lasts only 15 minutes.
             await self._announce(order.caller, outcome, view)
         if message.status:
             await self._app.training.jobs.mark_announced(message.status.version)
@@ -133,16 +143,22 @@ class Retraining:
         self, caller: Caller, outcome: str, view: discord.ui.View | None = None
     ) -> None:
         assert caller.channel_id and caller.user_id
-        content = f"<@{caller.user_id}>, your /retrain has ended. {literal(outcome)}"
+        ended = say("{user}, your /retrain has ended.", user=f"<@{caller.user_id}>")
+        content = f"{self._desk.renamed(ended)} {literal(outcome)}"
         channel = self._client.get_partial_messageable(caller.channel_id)
         extras: dict[str, Any] = {"view": view} if view else {}
-        with suppress(discord.HTTPException):
+        with suppress(*DISCORD_TROUBLE):
             await channel.send(content, allowed_mentions=NO_PINGS, **extras)
             return
+        known = self._client.get_channel(caller.channel_id)
+        if isinstance(known, discord.abc.GuildChannel | discord.Thread) and (
+            lack := missing_permissions(known.permissions_for(known.guild.me))
+        ):
+            content += f"\n<#{caller.channel_id}>: {lack}"
         try:
             direct = await self._client.create_dm(discord.Object(caller.user_id))
             await direct.send(content, allowed_mentions=NO_PINGS)
-        except discord.HTTPException:
+        except DISCORD_TROUBLE:
             log.warning("The end of a job in server %d could not be announced.", caller.guild_id)
 
 
@@ -158,19 +174,19 @@ class _ProgressMessage:
         is_due = content != self._shown and time.perf_counter() >= self._next_edit
         if is_due and not self._interaction.is_expired():
             self._shown, self._next_edit = content, time.perf_counter() + _SECONDS_BETWEEN_EDITS
-            cancel = Control.button("Cancel", "cancel", status.version)
+            cancel = Control.button(say("Cancel"), "cancel", status.version)
             # Trouble with Discord is no reason to stop training.
-            with suppress(discord.HTTPException, aiohttp.ClientError, OSError):
+            with suppress(*DISCORD_TROUBLE):
                 await reply(self._interaction, content, view=view_of(cancel))
 
 
 def _stage(status: Status) -> str:
     if status.jobs_ahead:
-        return f"Waiting for a turn, with {status.jobs_ahead} ahead."
+        return reports.waiting(status.jobs_ahead)
     if status.notes:
         return literal(status.notes[-1])
     if not status.progress:
-        return "Getting ready to train." if status.found else "Reading the file."
+        return say("Getting ready to train.") if status.found else say("Reading the file.")
     fraction = status.progress.fraction
     bar = ("█" * round(fraction * _BAR_CELLS)).ljust(_BAR_CELLS, "░")
     return f"{bar} {fraction:.0%}, {reports.time_left(status.progress)}"
@@ -190,14 +206,13 @@ def _final_report(status: Status) -> str:
     lines = [*_corpus_report(status), *_gain(status), f"**{literal(status.outcome)}**"]
     if trained := status.trained:
         lines += [
-            "Before:",
+            say("Before:"),
             _quoted(trained.sample_before),
-            "After:",
+            say("After:"),
             _quoted(trained.sample_after),
         ]
     return "\n".join(lines)
 
 
 def _quoted(sample: str) -> str:
-    text = " ".join(sample.split())
-    return f"> {literal(text[:_SAMPLE_SHOWN])}{'…' * (len(text) > _SAMPLE_SHOWN)}"
+    return f"> {literal(shortened(sample, _SAMPLE_SHOWN))}"

@@ -1,21 +1,26 @@
 """`/model`: seeing and choosing among a server's trained models."""
 
+from functools import partial
 from typing import Any
 
 import discord
 from discord import app_commands
 
 from inkwright.bot import reports
-from inkwright.bot.app import App
-from inkwright.bot.chat.replies import admin_guild, is_admin
-from inkwright.bot.chat.slash import AdminGroup, suggestions
+from inkwright.bot.chat.access import trainer_guild
+from inkwright.bot.chat.desk import Desk
+from inkwright.bot.chat.slash import AnswerGroup, suggestions
 from inkwright.bot.parameters import Parameter
 from inkwright.bot.services.library import SHIPPED
+from inkwright.language import say
+from inkwright.models.errors import InkwrightError
 
 
-def model_commands(app: App) -> app_commands.Group:
-    group = AdminGroup("model", "See and choose among this server's trained models")
-    library = app.library
+def model_commands(desk: Desk) -> app_commands.Group:
+    app, library = desk.app, desk.app.library
+    permitted = partial(trainer_guild, settings=app.settings)
+    description = "See and choose among this server's trained models"
+    group = AnswerGroup(desk, "model", description, permitted)
     engine = Parameter("engine", "Which engine", str, choices=list(app.engines))
     version = Parameter("version", "A version from /model list", str, maximum=100)
     shipped_engine = Parameter(
@@ -47,7 +52,7 @@ def model_commands(app: App) -> app_commands.Group:
     @group.sub("delete", "Delete a version that is not in use", version)
     async def delete(guild_id: int, version: str) -> str:
         await library.delete(guild_id, version)
-        return f"Deleted {version}."
+        return say("Deleted {version}.", version=version)
 
     @group.sub("status", "Show how the latest training is going, or how it ended")
     async def _status(guild_id: int) -> str:
@@ -56,12 +61,13 @@ def model_commands(app: App) -> app_commands.Group:
     @group.sub("cancel", "Stop the training that is under way")
     async def _cancel(guild_id: int) -> str:
         await app.training.cancel(guild_id)
-        return "Cancelling."
+        return say("Cancelling.")
 
     async def versions(interaction: discord.Interaction, typed: str) -> list[Any]:
-        if not is_admin(interaction):
+        try:
+            names = [each.version for each in await library.versions(await permitted(interaction))]
+        except InkwrightError:
             return []
-        names = [model.version for model in await library.versions(admin_guild(interaction))]
         return suggestions([*reversed(names), *[SHIPPED] * (interaction.command is use)], typed)
 
     for command in (info, use, delete):

@@ -1,0 +1,63 @@
+"""Who may do what. A command's default permissions can be overridden, so these are the checks."""
+
+import discord
+
+from inkwright.bot.services.settings import RETRAIN_ROLE, Settings
+from inkwright.language import say
+from inkwright.models.errors import InkwrightError
+
+# Besides pictures and files, these are for a training job that outlasts its interaction.
+NEEDED = discord.Permissions(
+    view_channel=True, send_messages=True, send_messages_in_threads=True, attach_files=True
+)
+
+
+def admin_guild(interaction: discord.Interaction) -> int:
+    """The server's id, if the user is one of its admins."""
+    if interaction.guild_id is None or not _is_admin(interaction):
+        raise InkwrightError(
+            "That is for a server's admins: it needs the Manage Server permission."
+        )
+    return interaction.guild_id
+
+
+async def trainer_guild(interaction: discord.Interaction, settings: Settings) -> int:
+    """The server's id, if the user may train and choose its models."""
+    if interaction.guild_id and isinstance(member := interaction.user, discord.Member):
+        role = (await settings.of(interaction.guild_id))[RETRAIN_ROLE]
+        if (
+            _is_admin(interaction)
+            or role == interaction.guild_id
+            or (role and member.get_role(role))
+        ):
+            return interaction.guild_id
+    raise InkwrightError(
+        "That needs the Manage Server permission, or the role in the retrain_role setting."
+    )
+
+
+def require_files(interaction: discord.Interaction) -> None:
+    if interaction.guild_id and not interaction.app_permissions.attach_files:
+        raise _lacking([say("Attach Files")])
+
+
+def missing_permissions(held: discord.Permissions) -> InkwrightError | None:
+    names = {
+        say("View Channel"): held.view_channel,
+        say("Send Messages"): held.send_messages,
+        say("Send Messages in Threads"): held.send_messages_in_threads,
+        say("Attach Files"): held.attach_files,
+    }
+    missing = [name for name, is_held in names.items() if not is_held]
+    return _lacking(missing) if missing else None
+
+
+def _lacking(names: list[str]) -> InkwrightError:
+    return InkwrightError(
+        "Inkwright lacks {permissions} in this channel: ask an admin to allow it.",
+        permissions=", ".join(names),
+    )
+
+
+def _is_admin(interaction: discord.Interaction) -> bool:
+    return interaction.permissions.manage_guild or interaction.permissions.administrator

@@ -1,0 +1,85 @@
+"""The `doctor` subcommand: everything that can be checked without the network."""
+
+import asyncio
+import re
+import shutil
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import click
+
+from inkwright.bot.app import App
+from inkwright.bot.cli.context import config_from, config_option
+from inkwright.bot.cli.output import json_option, show
+from inkwright.bot.cli.running import token_from_environment
+from inkwright.bot.store.models import StoredModels
+from inkwright.engines.loading import load_model
+from inkwright.engines.registry import engine_named, engine_names, installed_engines
+from inkwright.models.errors import InkwrightError
+
+_TOKEN = re.compile(r"[\w-]{20,}\.[\w-]{5,}\.[\w-]{25,}", re.ASCII)
+_LEAST_FREE_MIB = 100  # Room for one training job.
+
+
+class _Report:
+    def __init__(self, as_json: bool) -> None:
+        self._as_json, self.problems = as_json, 0
+
+    @contextmanager
+    def checking(self, subject: str) -> Iterator[None]:
+        problem = None
+        try:
+            yield
+        except (InkwrightError, OSError) as error:
+            problem = str(error)
+            self.problems += 1
+        line = f"FAIL {subject}: {problem}" if problem else f"ok   {subject}"
+        show(self._as_json, line, subject=subject, problem=problem)
+
+
+@click.command()
+@config_option
+@json_option
+def doctor(config: Path | None, as_json: bool) -> None:
+    """Check the config, the data folder, the models and the token's format, offline."""
+    report = _Report(as_json)
+    asyncio.run(_examine(config, report))
+    with report.checking("token format"):
+        if not _TOKEN.fullmatch(token_from_environment()):
+            raise InkwrightError(
+                "DISCORD_TOKEN should be three parts with dots between, without quotes or 'Bot':"
+                " copy it from the portal's Bot page, not from OAuth2."
+            )
+    if report.problems:
+        raise InkwrightError(f"Problems found: {report.problems}.")
+
+
+async def _examine(config: Path | None, report: _Report) -> None:
+    engines, app = installed_engines(), None
+    for name in engine_names():
+        with report.checking(f"engine {name} and its shipped model"):
+            if name not in engines:
+                raise InkwrightError("It failed to load: the cause is above.")
+            load_model(engines[name], engines[name].shipped_model)
+    with report.checking("config and database"):
+        app = await App.open(config_from(config), engines)
+        if problems := await app.database.problems():
+            raise InkwrightError(f"The database is damaged ({problems[0]}): restore a backup.")
+    if app is None:
+        return
+    try:
+        with report.checking(f"data folder {app.config.data_dir}"):
+            _require_room(app.config.data_dir)
+        for model in await StoredModels(app.database).everyones():
+            with report.checking(f"model {model.version} of server {model.guild_id}"):
+                load_model(engine_named(engines, model.engine), app.library.folder / model.version)
+    finally:
+        await app.close()
+
+
+def _require_room(folder: Path) -> None:
+    tempfile.TemporaryFile(dir=folder).close()
+    if shutil.disk_usage(folder).free < _LEAST_FREE_MIB << 20:
+        raise InkwrightError(f"Its disk has under {_LEAST_FREE_MIB} MiB free.")

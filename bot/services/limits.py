@@ -1,0 +1,86 @@
+"""Where and how often a member may ask. The operator, at the command line, has no such limits."""
+
+import math
+import time
+from collections.abc import AsyncIterator, Mapping
+from contextlib import asynccontextmanager
+from typing import Any
+
+from inkwright.bot.services.caller import Caller
+from inkwright.bot.services.settings import CHANNELS, COOLDOWN, QUOTA, Settings
+from inkwright.bot.store.log import Log
+from inkwright.models.errors import InkwrightError
+
+WRITING = "writing"
+
+_DAY = 24 * 3600
+
+
+class Limits:
+    """Counts are held in memory for the day, so that `/forget` does not renew a quota."""
+
+    def __init__(self, settings: Settings, log: Log) -> None:
+        self._settings, self._log = settings, log
+        self._day = 0
+        self._used: dict[tuple[int, int], int] = {}
+        self._last_asked: dict[tuple[int, int, str], float] = {}
+
+    async def require_open(self, caller: Caller, engine: str | None = None) -> dict[str, Any]:
+        """Returns the server's settings."""
+        settings = await self._settings.of(caller.guild_id)
+        if not settings.get(f"{engine}.enabled", True):
+            raise InkwrightError(
+                "{engine} is turned off here: an admin can turn it on.", engine=engine
+            )
+        allowed = set(settings[CHANNELS])
+        if (
+            caller.user_id
+            and allowed
+            and allowed.isdisjoint([caller.channel_id, *caller.parent_ids])
+        ):
+            raise InkwrightError("Inkwright is not used in this channel: /help lists where it is.")
+        return settings
+
+    @asynccontextmanager
+    async def admitted(
+        self, caller: Caller, activity: str, engine: str | None = None
+    ) -> AsyncIterator[Mapping[str, Any]]:
+        """Each activity has its own cooldown. A request that fails costs the member nothing."""
+        settings = await self.require_open(caller, engine)
+        if caller.user_id is None:
+            yield settings
+            return
+        member, now = (caller.guild_id, caller.user_id), time.time()
+        self._turn_the_day(now)
+        if activity == WRITING and settings[QUOTA] and member not in self._used:
+            logged = await self._log.written_today(*member)
+            self._used.setdefault(member, logged)
+        is_counted = activity == WRITING and member in self._used
+        if is_counted and 0 < settings[QUOTA] <= self._used[member]:
+            raise InkwrightError(
+                "You have had today's {quota} results here: come back in {hours} h.",
+                quota=settings[QUOTA],
+                hours=math.ceil(-now % _DAY / 3600),
+            )
+        asker = (*member, activity)
+        if (wait := self._last_asked.get(asker, 0) + settings[COOLDOWN] - now) > 0 and settings[
+            COOLDOWN
+        ]:
+            raise InkwrightError("Not so fast: try again in {seconds} s.", seconds=math.ceil(wait))
+        if settings[COOLDOWN]:
+            self._last_asked[asker] = now
+        used = self._used  # Today's, even if the day turns meanwhile.
+        if is_counted:
+            used[member] += 1
+        try:
+            yield settings
+        except BaseException:
+            self._last_asked.pop(asker, None)
+            if is_counted:
+                used[member] -= 1
+            raise
+
+    def _turn_the_day(self, now: float) -> None:
+        if self._day != now // _DAY:
+            self._day, self._used = int(now // _DAY), {}
+            self._last_asked = {key: at for key, at in self._last_asked.items() if at > now - _DAY}

@@ -1,0 +1,71 @@
+"""Deleting what is no longer to be kept: by user, by age, and by server."""
+
+import json
+from collections.abc import Collection
+from typing import Any
+
+from inkwright.bot.store.database import DAYS_AGO, Database
+
+_BATCH = 2_000  # Rows to a transaction, so that replies are not kept waiting.
+_BY_SERVER = ("settings", "setting_changes", "activations", "models", "jobs", "servers")
+
+
+class Erasure:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    async def user(self, user_id: int) -> int:
+        """Returns how many rows were deleted or made anonymous."""
+        rows = await self._generations("user_id = ?", user_id)
+        for sql in (
+            "UPDATE setting_changes SET user_id = NULL WHERE user_id = ? RETURNING id",
+            "DELETE FROM jobs WHERE user_id = ? AND outcome NOT NULL RETURNING id",
+            "UPDATE jobs SET user_id = NULL, channel_id = NULL WHERE user_id = ? RETURNING id",
+        ):
+            rows += len(await self._database.query(sql, user_id))
+        return rows
+
+    async def older_than(self, guild_id: int, days: float) -> int:
+        old = f"guild_id = ? AND created_at < {DAYS_AGO}"
+        rows = await self._generations(old, guild_id, days)
+        for sql in (
+            f"DELETE FROM setting_changes WHERE {old} RETURNING id",
+            f"DELETE FROM jobs WHERE {old} AND outcome NOT NULL RETURNING id",
+        ):
+            rows += len(await self._database.query(sql, guild_id, days))
+        return rows
+
+    async def server(self, guild_id: int) -> None:
+        await self._generations("guild_id = ?", guild_id)
+        await self._database.transact(
+            *((f"DELETE FROM {table} WHERE guild_id = ?", [guild_id]) for table in _BY_SERVER)
+        )
+
+    async def logged_servers(self) -> list[int]:
+        tables = ("days", "setting_changes", "jobs")
+        sql = " UNION ".join(f"SELECT guild_id FROM {table}" for table in tables)
+        return await self._ids(sql)
+
+    async def present_servers(self) -> list[int]:
+        return await self._ids("SELECT guild_id FROM servers WHERE left_at IS NULL")
+
+    async def servers_gone_for(self, days: float) -> list[int]:
+        return await self._ids(f"SELECT guild_id FROM servers WHERE left_at < {DAYS_AGO}", days)
+
+    async def mark_present(self, guild_ids: Collection[int]) -> None:
+        sql = "INSERT OR REPLACE INTO servers (guild_id) SELECT value FROM json_each(?)"
+        await self._database.query(sql, json.dumps(list(guild_ids)))
+
+    async def mark_left(self, guild_id: int) -> None:
+        sql = f"INSERT OR REPLACE INTO servers (guild_id, left_at) VALUES (?, {DAYS_AGO})"
+        await self._database.query(sql, guild_id, 0)
+
+    async def _ids(self, sql: str, *values: Any) -> list[int]:
+        return [guild_id for (guild_id,) in await self._database.query(sql, *values)]
+
+    async def _generations(self, condition: str, *values: Any) -> int:
+        some = f"SELECT id FROM generations WHERE {condition} LIMIT {_BATCH}"
+        sql, total = f"DELETE FROM generations WHERE id IN ({some}) RETURNING id", 0
+        while rows := await self._database.query(sql, *values):
+            total += len(rows)
+        return total

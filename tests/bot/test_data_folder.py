@@ -1,0 +1,85 @@
+"""Backups, `doctor`, and opening what earlier formats stored."""
+
+import csv
+import io
+import shutil
+import sqlite3
+import subprocess
+import sys
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+
+from inkwright.bot.store.schema import MIGRATIONS
+
+FIXTURES = sorted((Path(__file__).parents[1] / "fixtures").glob("format-*"))
+WELL_FORMED_TOKEN = ".".join(["x" * 26, "y" * 6, "z" * 38])
+
+
+@pytest.fixture
+def stored(data_dir):
+    shutil.copytree(FIXTURES[-1], data_dir)
+
+
+@pytest.mark.parametrize("fixture", FIXTURES, ids=lambda folder: folder.name)
+def test_a_data_folder_of_each_format_opens_whole(cli, sql, data_dir, fixture):
+    shutil.copytree(fixture, data_dir)
+    logged = cli("history", "--guild", 1, "--json").rows
+    assert [row["prompt"] for row in logged] == ["The robot", "铁马"]
+    active = {m["engine"]: m["version"] for m in cli("model", "list", "--guild", 1, "--json").rows}
+    (poem,) = cli("poem", "铁马", "--guild", 1, "--json").rows
+    (story,) = cli("continue", "The robot", "--guild", 1, "--json").rows
+    assert {"poem": poem["model"], "continue": story["model"]} == active
+    assert len(story["text"].split()) < 30  # The server's own setting.
+    assert sql("SELECT sum(written) FROM days") == [(4,)]
+
+
+def test_the_first_schema_is_migrated_with_its_totals(cli, sql, data_dir):
+    data_dir.mkdir()
+    with closing(sqlite3.connect(data_dir / "inkwright.db")) as old:
+        old.executescript(f"{MIGRATIONS[0]}; PRAGMA user_version = 1")
+    sql(
+        "INSERT INTO generations (guild_id, engine, prompt, options, asked, seed, milliseconds,"
+        """ result) VALUES (1, 'poem', '春', '{}', '[]', 0, 5, '{"text": "春风"}')"""
+    )
+    assert [row["text"] for row in cli("history", "--json").rows] == ["春风"]
+    assert sql("SELECT guild_id, written, refused, milliseconds FROM days") == [(1, 1, 0, 5)]
+
+
+def test_a_backup_made_amid_writing_restores(cli, stored, tmp_path, monkeypatch, sql):
+    command = [sys.executable, "-m", "inkwright", "continue", "Alice", "--words", "3"]
+    with subprocess.Popen([*command, "--count", "150", "--json"], stdout=subprocess.PIPE) as other:
+        other.stdout.readline()
+        cli("continue", "Bob", "--words", 3, "--count", 30)
+        assert cli("backup", tmp_path / "copy", "--json").rows[0]["models"] == 2
+        other.stdout.read()
+    assert sql("SELECT count(*) FROM generations") == [(2 + 150 + 30,)]
+    assert "not empty" in cli("backup", tmp_path / "copy").err
+    before = cli("poem", "铁马", "--guild", 1, "--seed", 1, "--json").rows
+
+    shutil.rmtree(tmp_path / "data")
+    monkeypatch.setenv("INKWRIGHT_DATA_DIR", str(tmp_path / "copy"))
+    monkeypatch.setenv("DISCORD_TOKEN", WELL_FORMED_TOKEN)
+    assert cli("doctor").status == 0
+    assert len(cli("history", "--limit", 999, "--json").rows) >= 2 + 1 + 30
+    assert cli("poem", "铁马", "--guild", 1, "--seed", 1, "--json").rows == before
+
+
+def test_the_doctor_names_each_problem(cli, stored, data_dir, monkeypatch):
+    damaged = next(data_dir.glob("models/poem-*"))
+    (damaged / "weights.safetensors").write_bytes(b"")
+    monkeypatch.setenv("DISCORD_TOKEN", f"Bot {WELL_FORMED_TOKEN}")
+    result = cli("doctor", "--json")
+    problems = [row["subject"] for row in result.rows if row["problem"]]
+    assert problems == [f"model {damaged.name} of server 1", "token format"]
+    assert result.status == 1 and WELL_FORMED_TOKEN not in result.out + result.err
+
+
+def test_the_operator_can_export_the_log_and_forget_a_user(cli, stored):
+    def prompts():
+        return [row["prompt"] for row in csv.DictReader(io.StringIO(cli("history", "--csv").out))]
+
+    assert prompts() == ["The robot", "铁马"]
+    cli("forget", 10)
+    assert prompts() == []

@@ -1,0 +1,185 @@
+"""Inside a host bot, and with other people's engines."""
+
+import asyncio
+import gc
+import logging
+import signal
+import sys
+import threading
+import weakref
+from contextlib import asynccontextmanager
+
+import discord
+import psutil
+import pytest
+import simcord
+from corpora import robot_paragraphs
+from discord.ext import commands
+from servers import Server, last_payload
+
+from inkwright.engines import executor, registry
+
+FAULTY = """
+    import threading
+    from inkwright_markov import MarkovEngine
+
+    release = threading.Event()
+
+    class Engine(MarkovEngine):
+        name = "faulty"
+
+        def generate(self, model, request):
+            if request.options.text == "hang":
+                release.wait()
+            raise ValueError(request.options.text)
+"""
+
+
+@pytest.fixture(autouse=True)
+def modules_restored():
+    """Unloading an extension purges its modules, which the other tests have imported."""
+    loaded = {name: module for name, module in sys.modules.items() if name.startswith("inkwright")}
+    yield
+    for name in [name for name in sys.modules if name.startswith("inkwright.bot")]:
+        del sys.modules[name]
+    sys.modules.update(loaded)
+    sys.modules["inkwright"].bot = loaded["inkwright.bot"]
+
+
+@pytest.fixture
+def hosting(tmp_path, monkeypatch):
+    @asynccontextmanager
+    async def host(config=""):
+        (tmp_path / "inkwright.toml").write_text(config)
+        monkeypatch.setenv("INKWRIGHT_CONFIG", str(tmp_path / "inkwright.toml"))
+        bot = commands.Bot(commands.when_mentioned, intents=discord.Intents(guilds=True))
+        async with simcord.run(bot, settle_timeout=60) as env:
+            try:
+                yield bot, env, Server(env)
+            finally:
+                await bot.remove_cog("Inkwright")
+
+    return host
+
+
+async def load(bot):
+    await bot.load_extension("inkwright.bot")
+    await bot.tree.sync()
+
+
+async def test_twenty_reloads_leave_nothing_behind_and_the_host_alone(hosting, install, data_dir):
+    install("markov")
+    async with hosting() as (bot, env, server):
+
+        def the_hosts_own():
+            listeners = {event: found[:] for event, found in bot.extra_events.items() if found}
+            logs = logging.root.handlers[:], logging.root.level
+            views = dict(bot._connection._view_store._dynamic_items), bot.persistent_views
+            tree = bot.tree.get_commands(), bot.tree.on_error, bot.tree.translator
+            return listeners, logs, views, tree, signal.getsignal(signal.SIGTERM)
+
+        before, threads, apps = the_hosts_own(), set(threading.enumerate()), []
+        await bot.load_extension("inkwright.bot")
+        assert not [request for request in env.http_requests if request.path.endswith("/commands")]
+        await bot.tree.sync()
+        for _ in range(20):
+            apps.append(weakref.ref(bot.get_cog("Inkwright").app))
+            await bot.reload_extension("inkwright.bot")
+            assert "keeper" in (await server.ask("markov", text="The keeper")).content
+        assert last_payload(env)["allowed_mentions"] == {"parse": []}
+        await bot.unload_extension("inkwright.bot")
+
+        assert the_hosts_own() == before
+        for thread in set(threading.enumerate()) - threads:
+            if not thread.name.startswith("asyncio"):  # The loop's own pool.
+                await asyncio.to_thread(thread.join, 5)
+                assert not thread.is_alive(), thread
+        assert not [f for f in psutil.Process().open_files() if f.path.startswith(str(data_dir))]
+        gc.collect()
+        assert [app() for app in apps] == [None] * 20
+
+
+async def test_a_clash_of_names_is_explained_and_the_config_resolves_it(hosting, tmp_path):
+    async with hosting() as (bot, _, server):
+
+        @bot.tree.command(name="help")
+        async def hosts_help(interaction: discord.Interaction):
+            await interaction.response.send_message("the host's")
+
+        with pytest.raises(commands.ExtensionFailed, match=r"named help.*\[commands\]"):
+            await load(bot)
+        assert bot.tree.get_commands() == [hosts_help]
+
+        renaming = '[commands]\nhelp = "inkhelp"\npoem = "verse"\ncheck = false'
+        (tmp_path / "inkwright.toml").write_text(renaming)
+        await load(bot)
+        assert (await server.ask("help")).content == "the host's"
+        shown = (await server.ask("inkhelp")).content
+        assert "/verse 春" in shown and "/check" not in shown
+        assert "/verse 春" in (await server.ask("verse", text="spring")).content
+        assert {"poem", "check"}.isdisjoint(server.member.available_commands(server.channel))
+
+
+async def test_a_third_partys_engine_gets_settings_the_log_and_retraining(hosting, install):
+    install("markov")
+    async with hosting("[defaults.markov]\nwords = 3") as (bot, _, server):
+        await load(bot)
+
+        async def words():
+            return (await server.ask("markov", text="The")).content.splitlines()[0].split()[1:]
+
+        assert len(await words()) == 3
+        await server.administer("settings set", key="markov.words", value="150")
+        corpus = "robots.txt", "\n".join(robot_paragraphs()).encode()
+        report = await server.administer("retrain", engine="markov", corpus=corpus)
+        assert "is now active" in report.content
+        assert len(trained := await words()) == 150 and {"orbited", "scanned"} & set(trained)
+        assert (await server.ask("history")).content.count("**markov**") == 2
+        assert "/markov" in (await server.ask("help")).content
+
+
+async def test_an_engine_that_raises_or_hangs_is_reported_and_the_others_go_on(
+    hosting, install, monkeypatch, caplog, tmp_path
+):
+    install("markov")
+    install("faulty", FAULTY)
+    monkeypatch.setattr(executor, "_GRACE", 0.05)
+    import faulty_plugin
+
+    (tmp_path / "manifest.json").write_text('{"engine": "faulty", "version": "1"}')
+    (tmp_path / "text.txt").write_text("a b")
+    monkeypatch.setattr(faulty_plugin.Engine, "shipped_model", tmp_path)
+    async with hosting("[serving]\ntimeout_seconds = 0.3") as (bot, _, server):
+        await load(bot)
+        assert "went wrong" in (await server.ask("faulty", text="my secret")).content
+        assert "ValueError" in caplog.text and "my secret" not in caplog.text
+
+        app = bot.get_cog("Inkwright").app
+        caller = sys.modules["inkwright.bot.services.caller"].Caller(1, 2)
+        for cause in ("too long", "too long", "stopped responding"):
+            with pytest.raises(Exception, match=cause):
+                await app.writer.write(caller, app.engines["faulty"], {"text": "hang"})
+        assert (await app.writer.write(caller, app.engines["markov"], {"text": "The"}))[1].text
+        assert "faulty engine is still working" in caplog.text
+        faulty_plugin.release.set()
+
+
+@pytest.mark.parametrize(
+    ("name", "source"),
+    [
+        ("broken", "import nowhere"),
+        ("quitter", "raise SystemExit"),
+        ("sleeper", "import time; time.sleep(3)"),
+        ("misnamed", "from inkwright_markov import MarkovEngine as Engine"),
+    ],
+)
+def test_an_engine_that_cannot_be_loaded_leaves_the_others(
+    cli, install, monkeypatch, caplog, tmp_path, name, source
+):
+    install("markov")
+    install(name, source)
+    (tmp_path / "config.toml").write_text(f"[defaults.{name}]\nwords = 3")
+    monkeypatch.setattr(registry, "_SECONDS_TO_IMPORT", 1)
+    assert set(registry.installed_engines()) == {"poem", "continue", "markov"}
+    assert f"engine {name}" in caplog.text
+    assert len(cli("markov", "The", "--words", 4, "--json").rows[0]["text"].split()) == 4
