@@ -1,0 +1,122 @@
+"""Inkwright as a library. Nothing is logged or stored, and no data folder is used.
+
+Every call blocks, may be made from several threads, and raises `InkwrightError` to refuse.
+"""
+
+import asyncio
+import math
+import secrets
+import shutil
+import tempfile
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from functools import cache
+from os import PathLike
+from pathlib import Path
+from typing import Any, Literal
+
+from inkwright.bot.parameters import validated
+from inkwright.engines.corpus.files import MAX_UNPACKED_BYTES
+from inkwright.engines.loading import ModelCache
+from inkwright.engines.poem.prosody.checker import Verdict
+from inkwright.engines.poem.prosody.checker import check as check_poem
+from inkwright.engines.poem.script import Script
+from inkwright.engines.protocol import MAX_SEED, AnyEngine, Generation, Request
+from inkwright.engines.registry import engine_named, installed_engines
+from inkwright.engines.training.job import Job, Trained, TrainingOptions, require_usable
+from inkwright.engines.training.process import run_job
+from inkwright.models.errors import InkwrightError
+
+__all__ = [
+    "Generation",
+    "InkwrightError",
+    "Trained",
+    "Verdict",
+    "check_poem",
+    "continue_text",
+    "generate",
+    "train",
+    "write_poem",
+]
+
+Location = str | PathLike[str]
+
+_models = ModelCache(4)
+_engines = cache(installed_engines)
+
+
+def write_poem(
+    text: str = "",
+    *,
+    form: Literal["五绝", "七绝", "五律", "七律", "free"] | None = None,
+    mode: Literal["theme", "opening", "acrostic"] | None = None,
+    script: Script | None = None,
+    rhyme: str | None = None,
+    creativity: float | None = None,
+    seed: int | None = None,
+    model: Location | None = None,
+) -> Generation:
+    """The options are those of `/poem`. `model` is a folder; by default, the shipped one."""
+    options = {"form": form, "mode": mode, "script": script, "rhyme": rhyme}
+    return generate("poem", text, model=model, creativity=creativity, seed=seed, **options)
+
+
+def continue_text(
+    text: str,
+    *,
+    words: int | None = None,
+    creativity: float | None = None,
+    seed: int | None = None,
+    model: Location | None = None,
+) -> Generation:
+    """The whole story is the result's `lead` and then its `text`."""
+    return generate("continue", text, model=model, words=words, creativity=creativity, seed=seed)
+
+
+def generate(
+    engine: str, text: str, *, model: Location | None = None, **options: Any
+) -> Generation:
+    """Write with any installed engine."""
+    chosen = _engine(engine)
+    asked = validated(chosen.options, options | {"text": text})
+    loaded = _models.get(chosen, Path(model).resolve() if model else chosen.shipped_model)
+    seed = secrets.randbelow(MAX_SEED) if asked.seed is None else asked.seed
+    return chosen.generate(loaded.model, Request(asked, seed, math.inf))
+
+
+def train(
+    engine: str,
+    files: Sequence[Location],
+    output: Location,
+    *,
+    minutes: float | None = None,
+    preset: str | None = None,
+    field: str | None = None,
+) -> Trained:
+    """Fine-tune the shipped model in a child process, or train a `preset` from scratch.
+
+    The model goes into the new folder `output`. The result has both models' held-out scores.
+    """
+    chosen, folder = _engine(engine), Path(output)
+    options = validated(TrainingOptions, {"minutes": minutes, "preset": preset, "field": field})
+    options.require_possible(chosen)
+    require_usable(folder)
+    with tempfile.TemporaryDirectory() as scratch, ThreadPoolExecutor(1) as thread:
+        job = Job(
+            engine=engine,
+            files=list(map(Path, files)),
+            max_bytes=MAX_UNPACKED_BYTES,
+            options=options,
+            version=folder.name,
+            current=chosen.shipped_model,
+            draft=Path(scratch, "model"),
+        )
+        # In a thread of its own, since a notebook's has a running event loop already.
+        trained = thread.submit(asyncio.run, run_job(job, lambda event: None)).result()
+        shutil.copytree(job.draft, folder, dirs_exist_ok=True)
+    assert trained
+    return trained
+
+
+def _engine(name: str) -> AnyEngine:
+    return engine_named(_engines(name) or _engines(), name)
