@@ -1,17 +1,19 @@
-"""Time each command as its user meets it: cold at the command line, and warm through Discord.
+"""Time each feature as its user meets it: cold at the command line, and warm through Discord.
 
-    python benchmarks/response_times.py
+    python benchmarks/response_times.py DATA
 
-Discord is the tests' loopback stand-in, talking to a real `inkwright run`. Run nothing else
-meanwhile.
+DATA is as for speed.py. Discord is the tests' loopback stand-in, talking to a real
+`inkwright run`. Run nothing else meanwhile.
 """
 
 import asyncio
 import os
+import shutil
 import subprocess
 import sys
 import tempfile
 import time
+from contextlib import chdir
 from pathlib import Path
 from statistics import median
 
@@ -20,65 +22,105 @@ sys.path.insert(0, str(Path(__file__).parent.parent / "tests/support"))
 from corpora import TOWER, frontier_poems, robot_paragraphs, titled
 from loopback import Discord
 
+from inkwright.engines.corpus.files import read_sources
+
+FIXTURE = Path(__file__).parent.parent / "tests/fixtures/format-2"
 CORPORA = {"poem": titled(frontier_poems(1000)), "continue": "\n".join(robot_paragraphs(300))}
-COMMAND_LINES = [
-    ["poem", "春"],
-    ["continue", "Alice is..."],
-    ["check", TOWER],
-    ["history"],
-    *([action, engine, f"{engine}.txt"] for action in ("eval", "train") for engine in CORPORA),
-]
-SLASH_COMMANDS = {
-    "/poem 七绝": ("poem", {"text": "雪"}),
-    "/poem 七律": ("poem", {"text": "雪", "form": "七律"}),
-    "/poem free": ("poem", {"text": "雪", "form": "free"}),
-    "/continue": ("continue", {"text": "Alice is..."}),
-    "/continue, 4,000 characters": ("continue", {"text": CORPORA["continue"][:4000]}),
-    "/check": ("check", {"text": TOWER}),
-}
 
 
-def first_output(arguments: list[str], marker: bytes = b"") -> float:
+def show(name, seconds):
+    print(f"{name}: {1000 * median(seconds):,.0f} ms", flush=True)
+
+
+def cold(arguments, until):
     started = time.perf_counter()
-    command = [sys.executable, "-m", "inkwright", *arguments]
+    command = [sys.executable, "-m", "inkwright", *map(str, arguments)]
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT) as process:
-        next(line for line in process.stdout if marker in line)
-        seconds = time.perf_counter() - started
-        process.kill()
-    return seconds
+        if until:
+            next(line for line in process.stdout if until in line)
+            process.kill()
+        elif process.communicate() and process.returncode:
+            raise SystemExit(f"{command} failed.")
+    return time.perf_counter() - started
 
 
-def show(name: str, seconds: list[float]) -> None:
-    print(f"{name}: {1000 * median(seconds):,.0f} ms")
+def at_the_command_line(data, passage):
+    def timed(name, *arguments, runs=1, until=b""):
+        show(name, [cold(arguments, until) for _ in range(runs)])
+
+    timed("poem", "poem", "雪", runs=5)
+    timed("continue", "continue", "The ferryman was...", runs=5)
+    timed("continue, 4,000 characters", "continue", passage, runs=3)
+    timed("check", "check", TOWER, runs=3)
+    timed("history", "history", runs=3)
+    timed("poem --picture", "poem", "雪", "--picture", "poem.png")
+    timed("continue --count 1000", "continue", "The ferryman was...", "--count", 1000)
+    timed("poem --count 200", "poem", "雪", "--count", 200)
+    for engine, folder, pattern in (("poem", "poems", "song*"), ("continue", "stories", "*.zip")):
+        text = "".join(source.text for source in read_sources([*data.glob(f"{folder}/{pattern}")]))
+        for megabytes in (1, 10):
+            Path("big.txt").write_bytes(text.encode()[: megabytes * 10**6].rpartition(b"\n")[0])
+            timed(
+                f"train {engine} --dry-run, {megabytes} MB", "train", engine, "big.txt", "--dry-run"
+            )
+        timed(f"eval {engine}", "eval", engine, data / folder / "valid.txt")
+        Path("small.txt").write_text(CORPORA[engine], "utf-8")
+        timed(f"train {engine}, to its first steps", "train", engine, "small.txt", until=b"% done")
 
 
-async def through_discord() -> None:
+async def through_discord(discord, passage):
+    async def timed(name, ask, runs=15, until=""):
+        seconds = []
+        for number in range(runs):
+            started = time.perf_counter()
+            reply = await discord.message(await ask(number), until)
+            seconds.append(time.perf_counter() - started)
+        show(name, seconds)
+        return reply
+
+    def slash(command, **options):
+        return lambda _: discord.slash(command, guild=2, **options)
+
+    await timed("/poem, the first after start-up", slash("poem", text="雪"), runs=1)
+    for form in ("五绝", "五律", "七律", "free", "七绝"):
+        poem = await timed(f"/poem {form}", slash("poem", text="雪", form=form))
+    for mode in ("opening", "acrostic"):
+        await timed(f"/poem {mode}", slash("poem", text="江上晚来", mode=mode))
+    picture = poem["components"][0]["components"][2]["custom_id"]
+    await timed("Picture", lambda _: discord.press(picture, poem, guild=2))
+    await timed("/check", slash("check", text=TOWER))
+    await timed("/continue", slash("continue", text="The ferryman was..."), runs=31)
+    await timed("/continue, 4,000 characters", slash("continue", text=passage))
+
+    async def after_another_model(_):
+        await discord.message(await discord.slash("continue", guild=1, text="The robot", words=1))
+        return await discord.slash("poem", guild=2, text="雪")
+
+    await timed("Two servers' requests, each loading its model anew", after_another_model, runs=5)
+    for engine, text in CORPORA.items():
+        retrain = slash("retrain", engine=engine, corpus=("a.txt", text.encode()))
+        progress = await timed(f"/retrain {engine}, to its first steps", retrain, 1, "left at most")
+        await discord.press(progress["components"][0]["components"][0]["custom_id"], progress, 2)
+        await asyncio.sleep(1)
+
+
+async def with_a_bot(passage):
     async with Discord().serving() as discord:
         started = time.perf_counter()
         async with discord.bot():
             show("run, until connected", [time.perf_counter() - started])
-            for name, (command, options) in SLASH_COMMANDS.items():
-                seconds = []
-                for _ in range(31):
-                    started = time.perf_counter()
-                    await discord.message(await discord.slash(command, **options))
-                    seconds.append(time.perf_counter() - started)
-                show(f"{name}, the first time", seconds[:1])
-                show(name, seconds[1:])
+            await through_discord(discord, passage)
 
 
-def main() -> None:
-    with tempfile.TemporaryDirectory() as folder:
-        os.chdir(folder)
-        os.environ["INKWRIGHT_DATA_DIR"] = str(Path(folder, "data"))
-        for engine, text in CORPORA.items():
-            Path(f"{engine}.txt").write_text(text, "utf-8")
-        for arguments in COMMAND_LINES:
-            name = " ".join(arguments[:2])[:20]
-            show(name, [first_output(arguments) for _ in range(5)])
-            if arguments[0] == "train":
-                show(f"{name}, first steps", [first_output(arguments, b"% done") for _ in range(3)])
-        asyncio.run(through_discord())
+def main():
+    data = Path(sys.argv[1]).absolute()
+    passage = (data / "stories/valid.txt").read_text("utf-8")[50_000:54_000]
+    os.environ["INKWRIGHT_DATA_DIR"] = "data"
+    with tempfile.TemporaryDirectory() as folder, chdir(folder):
+        shutil.copytree(FIXTURE, "data")  # In which server 1 has models of its own.
+        Path("config.toml").write_text("[serving]\nmodels_in_memory = 1")
+        asyncio.run(with_a_bot(passage))
+        at_the_command_line(data, passage)
 
 
 if __name__ == "__main__":

@@ -1,7 +1,5 @@
 """Making a continuation model's folder. Importing this imports TensorFlow."""
 
-from concurrent.futures import ThreadPoolExecutor
-from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -10,7 +8,7 @@ import numpy as np
 from inkwright.engines.prose.language import Lexicon
 from inkwright.engines.prose.words import fingerprint_runs
 from inkwright.engines.protocol import Lesson
-from inkwright.models.arrays import Ids, Tensors
+from inkwright.models.arrays import Tensors
 from inkwright.models.fingerprints import Fingerprints
 from inkwright.models.folder import load_weights
 from inkwright.models.prose import trainer
@@ -27,7 +25,7 @@ _BYTES_FOR_EACH_PIECE = 50  # Less text than this cannot teach what a piece mean
 
 def learn(lesson: Lesson, folder: Path) -> dict[str, Any]:
     architecture, tokenizer, start, recipe = _starting_point(lesson)
-    tokens, held_out = (_encode(tokenizer, part) for part in (lesson.training, lesson.held_out))
+    tokens, held_out = map(tokenizer.encode_all, (lesson.training, lesson.held_out))
     frequencies = token_frequencies(tokens, len(tokenizer.pieces))
     start.setdefault("output_bias", np.log(frequencies))
     weights, progress = trainer.train(architecture, start, tokens, held_out, recipe, lesson.run)
@@ -70,10 +68,3 @@ def _is_foreign(tokenizer: Tokenizer, paragraphs: list[str]) -> bool:
     tokens = tokenizer.encode(sample)
     is_spelled_out = len(sample.encode()) < _FOREIGN_BYTES_A_TOKEN * len(tokens)
     return is_spelled_out or 3 * tokens.count(UNKNOWN) > len(tokens)
-
-
-def _encode(tokenizer: Tokenizer, paragraphs: list[str]) -> Ids:
-    """In two threads, since sentencepiece lets go of the GIL."""
-    chunks = ("\n".join(paragraphs[at : at + 8]) + "\n" for at in range(0, len(paragraphs), 8))
-    with ThreadPoolExecutor(2) as pool:
-        return np.fromiter(chain.from_iterable(pool.map(tokenizer.encode, chunks)), np.int32)

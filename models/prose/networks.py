@@ -15,8 +15,7 @@ from inkwright.models.prose.lstm import LSTM, Tensor
 
 RECURRENT_LAYERS = {"simple": layers.SimpleRNN, "gru": layers.GRU, "lstm": LSTM}
 
-_OUTPUT_GAIN = 4  # Divided by the width. It lets one table suit both the input and the output.
-_CUE_GAIN = 0.3
+CUE_GAIN = 0.3
 _FIRST_RECENCY = (-10, -8, 0)  # The pointer starts out faint, and fainter with distance.
 
 
@@ -70,6 +69,11 @@ class Network:
             self.variables[name].assign(np.asarray(tensor, np.float32))
 
 
+def output_gain(width: int) -> float:
+    """It lets one table suit both the input, at a scale near one, and the output."""
+    return float(4 / width**0.75)
+
+
 def _stateful(architecture: Stateful, x: Tensor, state: Tensor, unroll: bool) -> dict[str, Tensor]:
     """Blocks of a recurrent and a feed-forward layer, each adding to one stream."""
 
@@ -94,11 +98,11 @@ def _stateful(architecture: Stateful, x: Tensor, state: Tensor, unroll: bool) ->
         widened = layers.Dense(architecture.feedforward, "relu", False, name=name)
         x = added(x, widened(normalised(x, name)), name)
     x = normalised(x, "top")
-    features = x * (_OUTPUT_GAIN / width**0.75)
+    features = x * output_gain(width)
     outputs = {"features": features, "state": ops.concatenate(new_states, axis=1)}
     if architecture.pointer:
         bias = initializers.Constant(np.pad(_FIRST_RECENCY, (recall.CUE - recall.RECENCY, 0)))
-        outputs["cues"] = layers.Dense(recall.CUE, bias_initializer=bias, name="cue")(x) * _CUE_GAIN
+        outputs["cues"] = layers.Dense(recall.CUE, bias_initializer=bias, name="cue")(x) * CUE_GAIN
     return outputs
 
 

@@ -45,6 +45,18 @@ PRESETS = {
             weight_decay=0.1,
         ),
     ),
+    "quick": Preset(
+        architecture=Stateful(layers=(256,), embedding=160, feedforward=512),
+        tokens=4096,
+        recipe=Recipe(
+            schedule=Schedule(learning_rate=0.01, passes=12, decay=0.8),
+            batch=64,
+            shortlist=200,
+            table_rate=3.5,
+            orthogonalise=4,
+            weight_decay=0.05,
+        ),
+    ),
     "classic": Preset(
         architecture=Windowed(window=20, embedding=32, filters=32, layers=(256,), dropout=0.2),
         tokens=10_000,

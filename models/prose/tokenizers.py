@@ -5,10 +5,15 @@ import json
 import re
 from collections import Counter
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from itertools import chain
 from pathlib import Path
 from typing import Protocol
 
+import numpy as np
 import sentencepiece
+
+from inkwright.models.arrays import Ids
 
 UNKNOWN = 0
 
@@ -35,6 +40,12 @@ class Tokenizer(Protocol):
 
     def encode(self, text: str) -> list[int]: ...
 
+    def encode_all(self, paragraphs: Sequence[str]) -> Ids:
+        """In two threads, since sentencepiece lets go of the GIL."""
+        chunks = ("\n".join(paragraphs[at : at + 8]) + "\n" for at in range(0, len(paragraphs), 8))
+        with ThreadPoolExecutor(2) as pool:
+            return np.fromiter(chain.from_iterable(pool.map(self.encode, chunks)), np.int32)
+
     def addition(self, text: str, token: int) -> str:
         """What `token` adds to the end of `text`."""
 
@@ -44,7 +55,7 @@ class Tokenizer(Protocol):
     def save(self, folder: Path) -> None: ...
 
 
-class Subwords:
+class Subwords(Tokenizer):
     """Lossless: a character without a piece of its own is spelled in bytes.
 
     The first word of a paragraph or a quotation is read with a space before it. So a name has
@@ -101,7 +112,7 @@ class Subwords:
         (folder / self.file).write_bytes(self._data)
 
 
-class Words:
+class Words(Tokenizer):
     """The most frequent words and punctuation marks. Spacing is put back by rule."""
 
     file = "words.json"

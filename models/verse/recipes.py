@@ -55,6 +55,17 @@ PRESETS = {
             dropout=0.05,
         ),
     ),
+    "quick": Preset(
+        architecture=Architecture(cell="lstm", layers=(256,), embedding=160),
+        characters=8000,
+        recipe=Recipe(
+            schedule=Schedule(learning_rate=0.005, passes=12, decay=0.85),
+            shard_tokens=1000,
+            shortlist=400,
+            table_rate=3,
+            weight_decay=0.05,
+        ),
+    ),
     "classic": Preset(
         architecture=Architecture(cell="tanh", layers=(100,), biases=False),
         characters=6000,

@@ -1,0 +1,1 @@
+"""The baselines, each written as a competent user of its library would."""
