@@ -145,6 +145,8 @@ class Threads:
             work, future = item
             try:
                 settle = partial(future.set_result, work())
+            except (StopIteration, SystemExit) as error:  # Neither can be passed to an event loop.
+                settle = partial(future.set_exception, RuntimeError(type(error).__name__))
             except Exception as error:
                 settle = partial(future.set_exception, error)
             with self._lock:  # Before the result is known, or the next work would get a new thread.

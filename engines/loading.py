@@ -30,23 +30,31 @@ def load_model(engine: AnyEngine, folder: Path) -> Loaded:
         return Loaded(manifest.version, engine.load(folder))
 
 
-class ModelCache:
-    """A folder never changes, so its path is a sufficient key."""
+class _Slot:
+    def __init__(self) -> None:
+        self.lock = threading.Lock()
+        self.loaded: Loaded | None = None
 
+
+class ModelCache:
     def __init__(self, size: int) -> None:
         self._size = size
-        self._loaded: OrderedDict[tuple[str, Path], Loaded] = OrderedDict()
+        self._slots: OrderedDict[tuple[str, Path, int], _Slot] = OrderedDict()
         self._lock = threading.Lock()
 
     def get(self, engine: AnyEngine, folder: Path) -> Loaded:
-        key = engine.name, folder
+        with reading(folder):  # A folder never changes, but another may be made in its place.
+            key = engine.name, folder, folder.stat().st_mtime_ns
         with self._lock:
-            if key not in self._loaded:
-                self._loaded[key] = load_model(engine, folder)
-            self._loaded.move_to_end(key)
-            if len(self._loaded) > self._size:
-                self._loaded.popitem(last=False)
-            return self._loaded[key]
+            slot = self._slots.setdefault(key, _Slot())
+            self._slots.move_to_end(key)
+        with slot.lock:  # Its own, so that a slow load holds up no other model.
+            loaded = slot.loaded = slot.loaded or load_model(engine, folder)
+        with self._lock:
+            filled = [key for key, each in self._slots.items() if each.loaded]
+            for unused in filled[: -self._size]:
+                del self._slots[unused]
+        return loaded
 
     def first_whole(self, engine: AnyEngine, folders: list[Path]) -> tuple[Path, Loaded]:
         for folder in folders[:-1]:

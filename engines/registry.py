@@ -65,6 +65,10 @@ def require_well_formed(engine: AnyEngine, name: str) -> None:
     descriptions = [engine.description, *(f.description or n for n, f in fields.items())]
     if len(fields) > 25 or not all(0 < len(text) <= 100 for text in descriptions):
         raise ValueError("There may be 25 options, and a description has 1 to 100 characters.")
+    for name, field in engine.options.model_json_schema()["properties"].items():
+        rules = field | field.get("anyOf", [{}])[0]
+        if len(rules.get("enum", ())) > 25 or rules.get("maxLength", 0) > 6000:
+            raise ValueError(f"{name} may have 25 choices, or 6,000 characters, at most.")
 
 
 def engine_named(engines: Engines, name: str) -> AnyEngine:

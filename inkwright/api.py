@@ -112,7 +112,13 @@ def train(
             draft=Path(scratch, "model"),
         )
         # In a thread of its own, since a notebook's has a running event loop already.
-        trained = thread.submit(asyncio.run, run_job(job, lambda event: None)).result()
+        loop = asyncio.new_event_loop()
+        training = loop.create_task(run_job(job, lambda event: None))
+        try:
+            trained = thread.submit(loop.run_until_complete, training).result()
+        finally:
+            loop.call_soon_threadsafe(training.cancel)  # After Ctrl-C, this stops the child.
+            thread.submit(loop.close)
         shutil.copytree(job.draft, folder, dirs_exist_ok=True)
     assert trained
     return trained

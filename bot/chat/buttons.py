@@ -7,7 +7,9 @@ from typing import Any, Protocol, Self, cast
 import discord
 from discord.ext import commands
 
-from inkwright.language import say
+from inkwright.bot.chat.replies import tell
+from inkwright.bot.chat.translator import language_of
+from inkwright.language import say, speaking
 
 COG_NAME = "Inkwright"
 
@@ -50,6 +52,9 @@ class Control(
         _, action, subject = self.custom_id.split(":")
         if cog := cast(commands.Bot, interaction.client).get_cog(COG_NAME):
             await cast(_Cog, cog).pressed(interaction, action, subject)
+        else:  # It is being unloaded.
+            with speaking(language_of(interaction.locale)):
+                await tell(interaction, say("Inkwright is restarting: try again in a moment."))
 
 
 def chosen_index(interaction: discord.Interaction) -> int:

@@ -2,6 +2,7 @@
 
 import asyncio
 import io
+import re
 from collections.abc import Awaitable, Sequence
 from typing import Any, TypeVar
 
@@ -13,6 +14,10 @@ from inkwright.language import say
 MAX_CONTENT = 2000
 NO_PINGS = discord.AllowedMentions.none()  # A host bot's own default cannot be relied on.
 _SECONDS_BEFORE_DEFERRING = 0.7  # Most replies are ready sooner, and so take one request, not two.
+
+# Each matches up to where a backslash goes. discord.py's own escaping skips what looks like a link.
+_MARKUP = re.compile(r"^ *(?=[-#>+])|^ *\d+(?=\. )|(?=[\\*_~|`\[<])", re.MULTILINE)
+_LINK = re.compile(r"(?<=:)(?=//)|(?<=discord\.gg)|(?<=\.com)(?=/invite)", re.IGNORECASE)
 
 T = TypeVar("T")
 
@@ -34,8 +39,8 @@ def shortened(text: str, most: int) -> str:
 
 def literal(text: str) -> str:
     """Text that Discord shows as it is: no Markdown, mention, timestamp or link preview."""
-    escaped = discord.utils.escape_markdown(text, ignore_links=False)
-    return discord.utils.escape_mentions(escaped).replace("<", "\\<").replace("://", ":\u200b//")
+    escaped = discord.utils.escape_mentions(_MARKUP.sub(r"\g<0>\\", text))
+    return _LINK.sub("\u200b", escaped)
 
 
 def length(content: str) -> int:

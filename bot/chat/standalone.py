@@ -37,6 +37,8 @@ def make_bot(config: Config) -> Bot:
         "intents": discord.Intents(guilds=True),
         "allowed_mentions": NO_PINGS,
         "max_messages": None,
+        # Installed on a user, it would be used in servers whose removal it could never hear of.
+        "allowed_installs": discord.app_commands.AppInstallationType(guild=True, user=False),
     }
     bot: Bot = (
         commands.Bot(commands.when_mentioned, **options)

@@ -19,6 +19,7 @@ class Upkeep:
         self._timer: asyncio.TimerHandle | None = None
         self._round: asyncio.Task[None] | None = None
         self._turn = asyncio.Lock()
+        self._is_stopped = False
 
     async def ready(self) -> None:
         """Only now is the list of servers whole. One in an outage is on it, as unavailable."""
@@ -29,13 +30,14 @@ class Upkeep:
 
     async def stop(self) -> None:
         async with self._turn:
+            self._is_stopped = True
             if self._timer:
                 self._timer.cancel()
-            if self._round:
-                self._round.cancel()
 
     async def _tidy(self) -> None:
         async with self._turn:
+            if self._is_stopped:
+                return
             if self._timer:
                 self._timer.cancel()
             self._timer = asyncio.get_running_loop().call_later(_SECONDS_BETWEEN_ROUNDS, self._wake)

@@ -14,7 +14,11 @@ from inkwright.bot.cli.output import json_option, show
 from inkwright.bot.config import Config, load_config
 from inkwright.bot.parameters import Parameter
 from inkwright.bot.services.caller import INSTALLATION, Caller
+from inkwright.bot.store.database import FILE_NAME
 from inkwright.engines.registry import Engines
+from inkwright.models.errors import InkwrightError
+
+_NEED_DATA = {"backup", "forget"}  # On a new, empty folder they would only seem to succeed.
 
 config_option = click.option(
     "--config",
@@ -68,8 +72,14 @@ def with_shell(command: Callable[..., Coroutine[Any, Any, None]]) -> Callable[..
         as_json: bool,
         **options: Any,
     ) -> None:
+        configured = config_from(config)
+        if command.__name__ in _NEED_DATA and not (configured.data_dir / FILE_NAME).exists():
+            raise InkwrightError(
+                f"There is no database in {configured.data_dir}: set INKWRIGHT_DATA_DIR."
+            )
+
         async def opened() -> None:
-            app = await App.open(config_from(config), engines())
+            app = await App.open(configured, engines())
             try:
                 await command(Shell(app, guild, as_json), **options)
             finally:

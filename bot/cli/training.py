@@ -14,7 +14,7 @@ from inkwright.engines.corpus.files import read_sources
 from inkwright.engines.registry import as_learner, engine_named
 from inkwright.engines.training.job import TrainingOptions
 
-_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
+_FILE = click.Path(exists=True, dir_okay=False, resolve_path=True, path_type=Path)
 
 
 @click.command(params=[as_click_option(parameter) for parameter in parameters_of(TrainingOptions)])

@@ -11,6 +11,7 @@ class Caller:
     user_id: int | None = None  # None is the operator, at the command line.
     channel_id: int | None = None
     parent_ids: tuple[int, ...] = ()  # A thread's channel, and a channel's category.
+    author_id: int | None = None  # Of the prompt, if it is not the user's own.
 
     @property
     def line(self) -> int:

@@ -26,8 +26,17 @@ def _cells(entry: Entry) -> list[object]:
     title, text = (entry.result.title, entry.result.text) if entry.result else ("", "")
     options = json.dumps(entry.options, ensure_ascii=False)
     typed = map(_as_text, (entry.prompt, title, text, entry.refusal or "", options))
-    who = entry.created_at, entry.guild_id, entry.user_id, entry.engine, entry.model
-    return [*who, *typed, entry.seed, entry.milliseconds]
+    # As numbers, ids would be rounded by a spreadsheet. As mentions, they can be pasted in Discord.
+    who = f"#{entry.guild_id}", f"<@{entry.user_id}>" if entry.user_id else ""
+    return [
+        entry.created_at,
+        *who,
+        entry.engine,
+        entry.model,
+        *typed,
+        entry.seed,
+        entry.milliseconds,
+    ]
 
 
 def _as_text(cell: str) -> str:

@@ -59,7 +59,7 @@ class Library:
         if chosen is None:
             versions = await self.line_of_succession(guild_id, engine.name)
         elif await asyncio.to_thread(Path(chosen).is_dir):
-            return [Path(chosen)]
+            return [await asyncio.to_thread(Path(chosen).resolve)]
         else:
             versions = [
                 chosen if chosen == SHIPPED else (await self.find(guild_id, chosen)).version

@@ -2,7 +2,6 @@
 
 import asyncio
 import shutil
-import time
 from collections.abc import Callable, Collection
 
 from inkwright.bot.config import Config
@@ -11,24 +10,19 @@ from inkwright.bot.services.settings import LOG_DAYS, Settings
 from inkwright.bot.store.database import Database
 from inkwright.bot.store.erasure import Erasure
 
-# Rebuilding the database holds replies up, so a large one is rebuilt once a day at most.
-_QUICK_TO_REBUILD = 32 << 20
-_SECONDS_BETWEEN_REBUILDS = 24 * 3600
-
 
 class Privacy:
     def __init__(
         self, config: Config, database: Database, settings: Settings, library: Library
     ) -> None:
-        self._config, self._database = config, database
+        self._config = config
         self._settings, self._library = settings, library
         self._erase = Erasure(database)
-        self._is_rebuild_owed, self._next_rebuild = False, 0.0
 
     async def forget(self, user_id: int) -> int:
         """In every server and in DMs. Returns the number of records."""
-        if records := await self._erase.user(user_id):
-            await self._scrub()
+        records = await self._erase.user(user_id)
+        await self._erase.scrub()
         return records
 
     async def joined(self, guild_id: int) -> None:
@@ -48,18 +42,15 @@ class Privacy:
 
     async def tidy(self) -> None:
         """Delete the old part of the log, and the servers whose grace period has ended."""
-        deleted = 0
         for guild_id in await self._erase.logged_servers():
-            deleted += await self._erase_old(guild_id)
+            await self._erase_old(guild_id)
         for guild_id in await self._erase.servers_gone_for(self._config.privacy.grace_days):
             await self._erase_server(guild_id)
-            deleted += 1
-        if deleted or self._is_rebuild_owed:
-            await self._scrub()
+        await self._erase.scrub()
 
     async def expire(self, guild_id: int) -> None:
         if await self._erase_old(guild_id):
-            await self._scrub()
+            await self._erase.scrub()
 
     async def _erase_old(self, guild_id: int) -> int:
         return await self._erase.older_than(guild_id, (await self._settings.of(guild_id))[LOG_DAYS])
@@ -72,11 +63,3 @@ class Privacy:
             await asyncio.to_thread(shutil.rmtree, folder, ignore_errors=True)
         await self._erase.server(guild_id)
         self._settings.drop(guild_id)
-
-    async def _scrub(self) -> None:
-        is_due = time.time() >= self._next_rebuild
-        rebuild = is_due or await self._database.size() < _QUICK_TO_REBUILD
-        self._is_rebuild_owed = not rebuild
-        if rebuild:
-            self._next_rebuild = time.time() + _SECONDS_BETWEEN_REBUILDS
-        await self._database.scrub(rebuild)

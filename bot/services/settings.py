@@ -80,10 +80,10 @@ class Setting:
         return ["true", "false"] if is_switch else list(map(str, self.parameter.choices))
 
     def parse(self, value: Any) -> Any:
-        annotation = self.owner.model_fields[self.parameter.name].rebuild_annotation()
+        adapter = TypeAdapter(self.owner.model_fields[self.parameter.name].rebuild_annotation())
         value = next((c for c in self.parameter.choices if str(c).lower() == value), value)
         try:
-            return TypeAdapter(annotation).validate_python(value)
+            return adapter.dump_python(adapter.validate_python(value), mode="json")
         except ValidationError as error:
             raise InkwrightError(explain(error, self.key)) from None
 

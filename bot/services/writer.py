@@ -73,6 +73,7 @@ class Writer:
         entry = Entry(
             guild_id=caller.guild_id,
             user_id=caller.user_id,
+            author_id=caller.author_id,
             engine=engine.name,
             prompt=options.text,
             options=options.model_dump(mode="json", exclude={"text", "seed"}),
@@ -96,11 +97,7 @@ def asked_again(entry: Entry) -> dict[str, Any]:
 def _with_defaults(
     engine: AnyEngine, asked: Mapping[str, Any], settings: Mapping[str, Any]
 ) -> Options:
-    options: Options = validated(engine.options, asked)
-    given = options.model_fields_set
-    defaults = {
-        name: settings[key]
-        for name in engine.options.model_fields
-        if name not in given and (key := f"{engine.name}.{name}") in settings
-    }
-    return options.model_construct(given, **dict(options) | defaults)
+    given = validated(engine.options, asked).model_fields_set
+    defaults = {name: settings.get(f"{engine.name}.{name}") for name in engine.options.model_fields}
+    options: Options = validated(engine.options, defaults | {name: asked[name] for name in given})
+    return options.model_construct(given, **dict(options))

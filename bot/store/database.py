@@ -14,6 +14,7 @@ from inkwright.models.errors import InkwrightError
 
 Statement = tuple[str, Sequence[Any]]
 
+_PATIENCE_SECONDS = 300  # With another process, which may be rebuilding a large log.
 FILE_NAME = "inkwright.db"
 DAYS_AGO = "strftime('%Y-%m-%dT%H:%M:%SZ', 'now', -? || ' days')"
 
@@ -26,7 +27,9 @@ class Database:
     @classmethod
     async def open(cls, path: Path) -> "Database":
         try:
-            connection = await aiosqlite.connect(path, isolation_level=None, timeout=30)
+            connection = await aiosqlite.connect(
+                path, isolation_level=None, timeout=_PATIENCE_SECONDS
+            )
         except sqlite3.Error as error:
             raise InkwrightError("Cannot use {name}: {cause}.", name=path, cause=error) from error
         connection.row_factory = sqlite3.Row
@@ -60,20 +63,14 @@ class Database:
         """A consistent copy, made while others go on writing."""
         await self.query("VACUUM INTO ?", str(path))
 
-    async def size(self) -> int:
-        sql = "SELECT page_count * page_size FROM pragma_page_count, pragma_page_size"
-        size: int = (await self.query(sql))[0][0]
-        return size
-
-    async def scrub(self, rebuild: bool) -> None:
-        """Get deleted rows out of the files.
-
-        They have been overwritten in place, but the write-ahead log still has the old pages, and
-        only a rebuild clears the copies that moving rows between pages can leave behind.
-        """
-        if rebuild:
-            await self.query("VACUUM")
-        await self.query("PRAGMA wal_checkpoint(TRUNCATE)")
+    async def empty_write_ahead_log(self) -> None:
+        """Unless another process is reading: that is no reason to keep every reply waiting."""
+        async with self._using() as connection:
+            await connection.execute("PRAGMA busy_timeout = 1000")
+            try:
+                await connection.execute_fetchall("PRAGMA wal_checkpoint(TRUNCATE)")
+            finally:
+                await connection.execute(f"PRAGMA busy_timeout = {1000 * _PATIENCE_SECONDS}")
 
     async def problems(self) -> list[str]:
         return [text for (text,) in await self.query("PRAGMA quick_check") if text != "ok"]

@@ -7,6 +7,8 @@ from typing import Any
 from inkwright.bot.store.database import DAYS_AGO, Database
 
 _BATCH = 2_000  # Rows to a transaction, so that replies are not kept waiting.
+_QUICK_TO_REBUILD = 32 << 20
+_OWE_REBUILD = "UPDATE rebuilding SET is_owed = 1"
 _BY_SERVER = ("settings", "setting_changes", "activations", "models", "jobs", "servers")
 
 
@@ -16,13 +18,16 @@ class Erasure:
 
     async def user(self, user_id: int) -> int:
         """Returns how many rows were deleted or made anonymous."""
-        rows = await self._generations("user_id = ?", user_id)
+        rows = await self._generations("user_id = ?1 OR author_id = ?1", user_id)
         for sql in (
             "UPDATE setting_changes SET user_id = NULL WHERE user_id = ? RETURNING id",
             "DELETE FROM jobs WHERE user_id = ? AND outcome NOT NULL RETURNING id",
-            "UPDATE jobs SET user_id = NULL, channel_id = NULL WHERE user_id = ? RETURNING id",
+            # Not NULL, which would free the server's one place in the queue.
+            "UPDATE jobs SET user_id = 0, channel_id = NULL WHERE user_id = ? RETURNING id",
         ):
             rows += len(await self._database.query(sql, user_id))
+        if rows:
+            await self._database.query(_OWE_REBUILD)
         return rows
 
     async def older_than(self, guild_id: int, days: float) -> int:
@@ -38,8 +43,28 @@ class Erasure:
     async def server(self, guild_id: int) -> None:
         await self._generations("guild_id = ?", guild_id)
         await self._database.transact(
-            *((f"DELETE FROM {table} WHERE guild_id = ?", [guild_id]) for table in _BY_SERVER)
+            *((f"DELETE FROM {table} WHERE guild_id = ?", [guild_id]) for table in _BY_SERVER),
+            (_OWE_REBUILD, []),
         )
+
+    async def scrub(self) -> None:
+        """Get deleted rows out of the files.
+
+        They have been overwritten in place, but the write-ahead log still has the old pages, and
+        only a rebuild clears the copies that moving rows between pages can leave behind. A rebuild
+        holds replies up, so a large database gets one a day at most.
+        """
+        is_due = (
+            "SELECT 1 FROM rebuilding, pragma_page_count, pragma_page_size"
+            f" WHERE is_owed AND (page_count * page_size < ? OR done_at < {DAYS_AGO})"
+        )
+        try:
+            if await self._database.query(is_due, _QUICK_TO_REBUILD, 1):
+                await self._database.query("VACUUM")
+                done = f"UPDATE rebuilding SET is_owed = 0, done_at = {DAYS_AGO}"
+                await self._database.query(done, 0)
+        finally:
+            await self._database.empty_write_ahead_log()
 
     async def logged_servers(self) -> list[int]:
         tables = ("days", "setting_changes", "jobs")

@@ -15,6 +15,7 @@ class Entry(BaseModel, frozen=True):
     created_at: str = ""
     guild_id: int
     user_id: int | None
+    author_id: int | None = None
     engine: str
     model: str | None
     prompt: str
@@ -47,11 +48,13 @@ class Log:
 
     async def add(self, entry: Entry) -> Entry:
         (row,) = await self._database.query(
-            "INSERT INTO generations (guild_id, user_id, engine, model, prompt, options, asked,"
-            " seed, milliseconds, result, refusal) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"
+            "INSERT INTO generations (guild_id, user_id, author_id, engine, model, prompt, options,"
+            " asked, seed, milliseconds, result, refusal)"
+            " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"
             " RETURNING id, created_at",
             entry.guild_id,
             entry.user_id,
+            entry.author_id,
             entry.engine,
             entry.model,
             entry.prompt,

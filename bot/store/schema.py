@@ -66,6 +66,9 @@ MIGRATIONS = [
         WHERE outcome IS NULL AND user_id IS NOT NULL;
     """,
     """
+    -- Whose text the prompt is, if it came from someone else's message or button.
+    ALTER TABLE generations ADD COLUMN author_id INTEGER;
+    CREATE INDEX generations_by_author ON generations (author_id) WHERE author_id NOT NULL;
     CREATE INDEX generations_by_user ON generations (user_id, guild_id, id);
     CREATE INDEX generations_by_age ON generations (guild_id, created_at);
 
@@ -111,5 +114,9 @@ MIGRATIONS = [
         guild_id INTEGER PRIMARY KEY,
         left_at TEXT                           -- NULL while it still is.
     );
+
+    -- One row: whether a deletion still calls for a rebuild of this file, and the latest one.
+    CREATE TABLE rebuilding (is_owed INTEGER NOT NULL, done_at TEXT NOT NULL);
+    INSERT INTO rebuilding VALUES (0, '');
     """,
 ]

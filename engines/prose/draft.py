@@ -10,6 +10,7 @@ from inkwright.engines.prose.words import WordRules, spaced, split_unfinished, w
 from inkwright.models.arrays import Floats, Ids, Mask
 from inkwright.models.prose.model import Reading
 from inkwright.models.prose.tokenizers import straighten
+from inkwright.models.sampler import check_deadline
 
 _EARLIEST_END, _LATEST_END = 0.85, 1.3  # As shares of the length asked for.
 _GRACE_WORDS = 12  # Beyond that, so that even a short text has room to finish its sentence.
@@ -42,7 +43,13 @@ class _Step:
 
 class StoryDraft:
     def __init__(
-        self, teller: Storyteller, prompt: str, is_word_whole: bool, words: int, rules: WordRules
+        self,
+        teller: Storyteller,
+        prompt: str,
+        is_word_whole: bool,
+        words: int,
+        rules: WordRules,
+        deadline: float,
     ) -> None:
         self._teller, self._words, self._rules = teller, words, rules
         self._prompt = text = straighten(prompt)
@@ -56,6 +63,7 @@ class StoryDraft:
                 text = text.removesuffix(tail if text.endswith(tail) else tail[1:])
         reading = Reading(teller.model)
         for token, emphasis in zip(tokens, _emphases(teller, self._prompt, tokens), strict=True):
+            check_deadline(deadline)
             reading.read(token, emphasis)
         before, unfinished = split_unfinished(text)
         finished = words_of(before)

@@ -55,7 +55,7 @@ class ContinueEngine:
             raise InkwrightError("Your text has a word that is blocked here.")
         rules = WordRules(model.fingerprints, request.blocked_words)
         is_word_whole = prompt != typed or options.text[-1].isspace()
-        draft = StoryDraft(model, prompt, is_word_whole, options.words, rules)
+        draft = StoryDraft(model, prompt, is_word_whole, options.words, rules, request.deadline)
         sampling = Sampling(options.creativity, _FLOOR)
         steps = _STEPS_A_WORD * (options.words + 20)
         sample(draft, sampling, np.random.default_rng(request.seed), steps, request.deadline)

@@ -49,13 +49,13 @@ def fingerprint_runs(paragraphs: Sequence[str]) -> Iterator[str]:
 class WordRules:
     def __init__(self, fingerprints: Fingerprints, blocked: Sequence[str]) -> None:
         self._fingerprints = fingerprints
-        self._blocked = _phrases(blocked) | blocked_everywhere()
+        self._own = tuple(_phrases(blocked))
 
     def forbid_last(self, text: str) -> bool:
         """Whether the last word of `spaced` text is blocked, or ends a repeat or a quotation."""
         recent = text.rsplit(maxsplit=_RUN)[-_RUN:]
         endings = [spaced(recent[-count:]) for count in range(1, len(recent) + 1)]
-        if not self._blocked.isdisjoint(endings):
+        if text.endswith(self._own) or not blocked_everywhere().isdisjoint(endings):
             return True
         if len(last := recent[-1]) > 1 and recent[-2:] == [last, last]:  # A stutter.
             return True

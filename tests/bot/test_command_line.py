@@ -86,6 +86,7 @@ def test_eval_gives_each_engines_measure(cli, tmp_path):
         (["train", "poem", __file__, "--output", "."], "not empty"),
         (["train", "poem", __file__, "--output", f"{__file__}/m"], "Cannot write"),
         (["train", "poem", __file__], "No Chinese verse"),
+        (["backup", "copy"], "no database"),
         (["model", "rollback", "poem"], "no earlier"),
     ],
 )

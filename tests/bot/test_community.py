@@ -35,6 +35,11 @@ async def test_allowed_channels_cover_their_threads_and_hold_on_buttons_and_menu
     for place in (verse, verse.threads[0]):
         assert "春" in (await member.slash(place, "poem", text="春")).response.content
     assert "not one channel" in await configure(home, channels=world.away.channel.id)
+    home.guild.create_voice_channel("General")
+    offered = await home.admin.autocomplete(
+        home.channel, "settings set", "value", "gen", key="channels"
+    )
+    assert await configure(home, channels=offered[0]["value"]) == "channels is now #general."
     assert await configure(home, channels="general, #verse") == "channels is now #general, #verse."
 
 
@@ -141,5 +146,7 @@ async def test_a_poem_becomes_a_picture_or_the_missing_permission_is_named(world
 async def test_help_shows_only_what_is_on(world):
     await configure(world.home, **{"continue.enabled": "false"})
     shown = await world.home.ask("help")
-    assert shown.ephemeral and "`/poem 春`" in shown.content and "/continue" not in shown.content
+    assert (
+        shown.ephemeral and "`/poem text:春`" in shown.content and "/continue" not in shown.content
+    )
     assert last_payload(world.env)["allowed_mentions"] == {"parse": []}

@@ -90,6 +90,22 @@ async def test_a_message_can_be_continued_from_its_menu(world):
     message = await world.home.member.send(world.home.channel, "The door opened.")
     result = await world.home.member.context_menu(world.home.channel, "Continue this", message)
     assert result.response.content.startswith("**The door opened.**")
+    own = await world.home.ask("continue", text="A *star* fell.", words=1)
+    await world.home.member.context_menu(world.home.channel, "Continue this", own.message)
+    again, first = await world.app().log.recent(Scope(), 2)
+    assert again.prompt == first.result.lead + first.result.text
+
+
+@pytest.mark.parametrize(
+    ("text", "shown"),
+    [
+        ("[a](b) **c** (d)", r"\[a](b) \*\*c\*\* (d)"),
+        ("1. a\n # b\n-# c\n> d - e", "1\\. a\n \\# b\n\\-# c\n\\> d - e"),
+        ("https://a.b discord.gg/c", "https:\u200b//a.b discord.gg\u200b/c"),
+    ],
+)
+def test_markup_and_links_are_shown_as_typed(text, shown):
+    assert replies.literal(text) == shown
 
 
 async def test_settings_apply_to_one_server_and_last(world):
@@ -101,6 +117,7 @@ async def test_settings_apply_to_one_server_and_last(world):
     assert "五律" in (await home.ask("poem", text="春")).content
     assert "七绝" in (await away.ask("poem", text="春")).content
     assert "blocked" in (await home.ask("continue", text="A Dragon came")).content
+    assert "blocked" in (await home.ask("check", text="春風")).content
     shown = (await home.administer("settings show")).content
     assert "poem.form: 五律\n" in shown and "continue.words: 60 (default)" in shown
 

@@ -31,6 +31,8 @@ FAULTY = """
         def generate(self, model, request):
             if request.options.text == "hang":
                 release.wait()
+            if request.options.text == "stop":
+                next(iter([]))
             raise ValueError(request.options.text)
 """
 
@@ -115,7 +117,7 @@ async def test_a_clash_of_names_is_explained_and_the_config_resolves_it(hosting,
         await load(bot)
         assert (await server.ask("help")).content == "the host's"
         shown = (await server.ask("inkhelp")).content
-        assert "/verse 春" in shown and "/check" not in shown
+        assert "/verse text:春" in shown and "/check" not in shown
         assert "/verse 春" in (await server.ask("verse", text="spring")).content
         assert {"poem", "check"}.isdisjoint(server.member.available_commands(server.channel))
 
@@ -152,6 +154,7 @@ async def test_an_engine_that_raises_or_hangs_is_reported_and_the_others_go_on(
     async with hosting("[serving]\ntimeout_seconds = 0.3") as (bot, _, server):
         await load(bot)
         assert "went wrong" in (await server.ask("faulty", text="my secret")).content
+        assert "went wrong" in (await server.ask("faulty", text="stop")).content
         assert "ValueError" in caplog.text and "my secret" not in caplog.text
 
         app = bot.get_cog("Inkwright").app

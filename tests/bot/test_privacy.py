@@ -77,10 +77,14 @@ async def test_forget_leaves_no_trace_in_the_files(world, data_dir, sql):
         await add(world, guild, home.member.id, "harmless")
     await home.administer("settings set", key="log_days", value="9")
     story = await home.administer("continue", text="A secret door")
+    await home.member.click(story, label="Go on")
+    await home.member.context_menu(
+        home.channel, "Continue this", await admin.send(home.channel, "A secret.")
+    )
     user_id = admin.id.to_bytes(8)
     assert b"secret" in stored_bytes(data_dir) and user_id in stored_bytes(data_dir)
 
-    assert "records: 302" in (await home.administer("forget")).content
+    assert "records: 304" in (await home.administer("forget")).content
     assert b"secret" not in stored_bytes(data_dir) and user_id not in stored_bytes(data_dir)
     assert sql("SELECT count(*), (SELECT sum(written) FROM days) FROM generations") == [(300, 300)]
     assert "no longer in the log" in (await admin.click(story, label="Go on")).response.content

@@ -62,6 +62,21 @@ def test_the_cache_unloads_the_least_recently_used():
     assert cache.get(poem, poem.shipped_model) is not first
 
 
+def test_a_load_that_hangs_holds_up_no_other_model():
+    entered, release = threading.Event(), threading.Event()
+
+    class Stuck(ContinueEngine):
+        def load(self, folder):
+            entered.set()
+            release.wait()
+
+    cache = ModelCache(2)
+    threading.Thread(target=cache.get, args=(Stuck(), Stuck.shipped_model), daemon=True).start()
+    entered.wait()
+    assert cache.get(PoemEngine(), PoemEngine.shipped_model).version.startswith("poem")
+    release.set()
+
+
 def flip_a_byte(folder):
     with (folder / "weights.safetensors").open("r+b") as file:
         file.seek(100_000)

@@ -40,12 +40,12 @@ def help_command(desk: Desk) -> Command:
 
 def _examples() -> dict[str, str]:
     return {
-        "poem 春": say("A quatrain on spring, in meter"),
-        "poem 明月 故乡 form:五律": say("Eight lines of five, with both words in them"),
-        "poem 生日快乐 mode:acrostic": say("Each line begins with one of your characters"),
-        "poem 白日依山尽 mode:opening": say("A poem that goes on from your first line"),
-        "check 白日依山尽，黄河入海流…": say("The tones, rhyme and faults of your own poem"),
-        "continue Alice is...": say("The story, carried on in English"),
+        "poem text:春": say("A quatrain on spring, in meter"),
+        "poem text:明月 故乡 form:五律": say("Eight lines of five, with both words in them"),
+        "poem text:生日快乐 mode:acrostic": say("Each line begins with one of your characters"),
+        "poem text:白日依山尽 mode:opening": say("A poem that goes on from your first line"),
+        "check text:白日依山尽，黄河入海流…": say("The tones, rhyme and faults of your own poem"),
+        "continue text:Alice is...": say("The story, carried on in English"),
         "history": say("What you have written here, which you can export"),
         "forget": say("Delete all of your data"),
         "retrain": say("For admins: teach it a style from a file"),

@@ -73,9 +73,13 @@ def settings_commands(desk: Desk) -> app_commands.Group:
     async def values(interaction: discord.Interaction, typed: str) -> list[Any]:
         setting = settings.known.get(interaction.namespace.key)
         if setting and setting.key in (CHANNELS, RETRAIN_ROLE):
-            earlier = typed[: typed.rfind(",") + 1]
-            named = _visible(interaction, _candidates(interaction, setting.key))
-            return suggestions([earlier + each.name for each in named], typed.replace(", ", ","))
+            earlier, _, last = (part.strip() for part in typed.rpartition(","))
+            lead = f"{earlier}," * bool(earlier)
+            return [  # By id, since names need not be unique.
+                app_commands.Choice(name=f"{lead}{each.name}"[-100:], value=f"{lead}{each.id}")
+                for each in _visible(interaction, _candidates(interaction, setting.key))
+                if last.lstrip("#@").casefold() in each.name.casefold() and len(lead) < 80
+            ][:25]
         return suggestions(setting.choices if setting else [], typed)
 
     return group
@@ -112,6 +116,7 @@ def _resolved(interaction: discord.Interaction, key: str, typed: str) -> Any:
     def find(word: str) -> int:
         wanted = word.lstrip("#@").casefold()
         found = [c.id for c in candidates if wanted in (str(c.id), c.name.lstrip("@").casefold())]
+        found = [c.id for c in candidates if c.name == word.lstrip("#@")] or found
         if len(found) != 1:
             raise InkwrightError(
                 "{name} is not one channel or role of this server: type # or @ to pick it.",

@@ -1,7 +1,9 @@
 """A slash command for each engine, the buttons under its replies, and `/check`."""
 
 import io
+import re
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -15,15 +17,18 @@ from inkwright.bot.chat.desk import Desk
 from inkwright.bot.chat.replies import MAX_CONTENT, caller_of, in_time, literal, reply, tell
 from inkwright.bot.chat.slash import AnyCommand, slash_command
 from inkwright.bot.parameters import Parameter, parameters_of
+from inkwright.bot.services.settings import BLOCKED_WORDS
 from inkwright.bot.services.writer import asked_again
 from inkwright.bot.store.log import Entry
 from inkwright.engines.poem.prosody import chart, checker
+from inkwright.engines.poem.writing.compose import require_unblocked
 from inkwright.engines.protocol import AnyEngine, Generation, Illustrator
 from inkwright.engines.registry import engine_named
 from inkwright.language import say
 from inkwright.models.errors import InkwrightError
 
 _LEAD_SHOWN = 300
+_OWN_MARKUP = re.compile(r"\n-# .*|^\*\*…|\*\*|\\(?=[\W_])|\u200b")  # What `_message` adds.
 _POEM_TO_CHECK = Parameter("text", "The poem, pasted as it is", str, maximum=checker.MAX_CHARACTERS)
 
 
@@ -50,9 +55,14 @@ class Writing:
         }
 
     async def _write(
-        self, engine: AnyEngine, interaction: discord.Interaction, asked: Mapping[str, Any]
+        self,
+        engine: AnyEngine,
+        interaction: discord.Interaction,
+        asked: Mapping[str, Any],
+        author_id: int | None = None,
     ) -> None:
-        writing = self._app.writer.write(caller_of(interaction), engine, asked)
+        caller = replace(caller_of(interaction), author_id=author_id)
+        writing = self._app.writer.write(caller, engine, asked)
         entry, result = await in_time(interaction, writing)
         content, files = _message(result, entry.seed)
         if files:
@@ -63,12 +73,17 @@ class Writing:
     async def _continue_message(
         self, interaction: discord.Interaction, message: discord.Message
     ) -> None:
-        engine, asked = self._app.engines["continue"], {"text": message.clean_content}
-        await self._desk.attend(interaction, partial(self._write, engine, interaction, asked))
+        text, author = message.clean_content, message.author
+        if author == interaction.client.user and message.interaction_metadata:
+            text, author = _OWN_MARKUP.sub("", text), message.interaction_metadata.user
+        engine = self._app.engines["continue"]
+        write = partial(self._write, engine, interaction, {"text": text}, author.id)
+        await self._desk.attend(interaction, write)
 
     async def _check(self, interaction: discord.Interaction, values: dict[str, Any]) -> None:
         caller = caller_of(interaction)
-        async with self._app.limits.admitted(caller, "checking"):
+        async with self._app.limits.admitted(caller, "checking") as settings:
+            require_unblocked(values["text"], settings[BLOCKED_WORDS])
             judge = self._app.executor.run
             judging = judge(lambda: chart.chart(checker.check(values["text"])), caller.line)
             await tell(interaction, await in_time(interaction, judging), private=False)
@@ -80,7 +95,7 @@ class Writing:
         asked = asked_again(entry)
         if is_follow_up:
             asked |= list(result.follow_ups.values())[chosen_index(interaction)]
-        await self._write(engine, interaction, asked)
+        await self._write(engine, interaction, asked, entry.author_id or entry.user_id)
 
     async def _show_chart(self, interaction: discord.Interaction, subject: str) -> None:
         _, _, result = await self._recall(interaction, subject, private=True)

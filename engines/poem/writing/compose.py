@@ -11,7 +11,7 @@ from inkwright.engines.poem.prosody import chart
 from inkwright.engines.poem.prosody.checker import check_lines
 from inkwright.engines.poem.script import to_script
 from inkwright.engines.poem.writing.brief import Brief, read_brief
-from inkwright.engines.poem.writing.drafting import Poem, plain
+from inkwright.engines.poem.writing.drafting import Poem, has_blocked
 from inkwright.engines.poem.writing.free import FreeDraft
 from inkwright.engines.poem.writing.poet import Poet
 from inkwright.engines.poem.writing.regulated import RegulatedDraft
@@ -30,8 +30,7 @@ _FLOOR = 0.04
 def compose(poet: Poet, request: Request[PoemOptions]) -> Generation:
     options, blocked = request.options, request.blocked_words
     brief = read_brief(options, poet.themes)
-    if any(plain(word) in plain(options.text) for word in blocked):
-        raise InkwrightError("Your text has a word that is blocked here.")
+    require_unblocked(options.text, blocked)
     rng = np.random.default_rng(request.seed)
     draft: RegulatedDraft | FreeDraft
     if brief.form:
@@ -47,7 +46,7 @@ def compose(poet: Poet, request: Request[PoemOptions]) -> Generation:
     marks = re.findall(f"[{PUNCTUATION}]", poem.text)
     text = re.sub("(?<=[。？！；])(?!$)", "\n", "".join(map(str.__add__, lines, marks)))
     title = _title(poem, brief, options, poet)
-    if any(plain(word) in plain(title) for word in blocked):
+    if blocked and has_blocked(title, blocked):
         title = ""
     if brief.form is None:
         return Generation(text=text, title=title, notes=brief.notes)
@@ -63,6 +62,11 @@ def compose(poet: Poet, request: Request[PoemOptions]) -> Generation:
             lines, options.revision.own if options.revision else poem.phrases, title
         ),
     )
+
+
+def require_unblocked(text: str, blocked: Sequence[str]) -> None:
+    if blocked and has_blocked(text, blocked):
+        raise InkwrightError("Your text has a word that is blocked here.")
 
 
 def _as_typed(lines: Sequence[str], phrases: Sequence[Phrase]) -> list[str]:

@@ -2,12 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
 from inkwright.engines.poem.options import Phrase
-from inkwright.engines.poem.script import to_model_script, to_script
+from inkwright.engines.poem.script import HAN_RUN, to_model_script, to_script
 from inkwright.engines.poem.writing.brief import Brief
 from inkwright.engines.poem.writing.poet import Palette, Poet
 from inkwright.models.arrays import Floats, Ids, Mask
@@ -49,7 +50,7 @@ class Drafting:
         self.texts = [""] * CANDIDATES
         self.scores = np.zeros(CANDIDATES)
         self._leaning = palette.spread(brief.leaning)
-        self._blocked = [plain(word) for word in blocked]
+        self._blocked = [word for word in blocked if HAN_RUN.fullmatch(word)]
         self._discarded = to_model_script(brief.discarded)
 
         # The user's characters count as used from the start, so that they are not echoed.
@@ -95,7 +96,7 @@ class Drafting:
 
     def is_forbidden(self, line: str, is_whole: bool) -> bool:
         """Whether a line, so far as it goes, has a blocked word or is not new."""
-        if self._blocked and any(word in plain(line) for word in self._blocked):
+        if self._blocked and has_blocked(line, self._blocked):
             return True
         return is_whole and (line == self._discarded or line in self.poet.fingerprints)
 
@@ -124,6 +125,13 @@ class Drafting:
         return self._prediction
 
 
-def plain(text: str) -> str:
+def has_blocked(text: str, blocked: Sequence[str]) -> bool:
+    return any(map(_plain(text).__contains__, map(_plain_word, blocked)))
+
+
+def _plain(text: str) -> str:
     """One spelling for both scripts and all variants."""
     return to_script(to_model_script(text), "simplified")
+
+
+_plain_word = lru_cache(10_000)(_plain)
