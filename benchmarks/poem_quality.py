@@ -14,6 +14,8 @@ from collections import defaultdict
 from itertools import cycle
 from pathlib import Path
 
+from threadpoolctl import threadpool_limits
+
 from inkwright.engines.corpus.files import read_sources
 from inkwright.engines.poem.corpus import read_poems
 from inkwright.engines.poem.engine import PoemEngine
@@ -106,4 +108,5 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    main()
+    with threadpool_limits(1):
+        main()

@@ -59,7 +59,7 @@ def run(data: Path, minutes: float) -> None:
         def batched(**changes):
             recipe = PRESETS["quick"].recipe.model_copy(update=changes)
             trainer = VerseTrainer(
-                untrained(poems, PRESETS["classic"], 0), poems, [], recipe, 0, pool
+                untrained(poems, PRESETS["classic"], 0), poems, poems[:1], recipe, 0, pool
             )
 
             def steps(number):

@@ -7,6 +7,7 @@ from functools import partial
 import discord
 from discord import app_commands
 from discord.ext import commands
+from threadpoolctl import threadpool_limits
 
 from inkwright.bot.app import App
 from inkwright.bot.chat.buttons import COG_NAME, Control
@@ -34,6 +35,8 @@ class Inkwright(commands.Cog, name=COG_NAME):
     async def cog_load(self) -> None:
         async with AsyncExitStack() as undo:
             engines = await asyncio.to_thread(installed_engines)
+            # Each request has a thread, and BLAS's own would fight them and the trainer.
+            undo.enter_context(threadpool_limits(1, "blas"))
             self.app = app = await App.open(self._config, engines)
             undo.push_async_callback(app.close)
             self._desk = desk = Desk(app)
