@@ -1,6 +1,7 @@
 """Carrying a text on a token at a time, and taking back any word that breaks a rule."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -17,7 +18,8 @@ _GRACE_WORDS = 12  # Beyond that, so that even a short text has room to finish i
 _MOST_HEALED = 6  # Tokens at the end of the prompt that may be chosen again.
 _HASTE = 0.3  # Added to the logits of full stops, for each word past the length asked for.
 # For the pointer: it should return to the prompt and its names, and not echo what it has written.
-_NAME_EMPHASIS, _PROMPT_EMPHASIS, _ECHO_EMPHASIS = 2.5, 0.5, -1.5
+_NAME_EMPHASIS, _PROMPT_EMPHASIS, _ECHO_EMPHASIS = 3.0, 0.5, -1.5
+_NAME_REST = 60  # Characters after a name, in which it loses its emphasis.
 
 _NO_WORD = re.compile(r"\W{5}")
 _SENTENCE_END = re.compile(
@@ -61,8 +63,10 @@ class StoryDraft:
             if count:
                 allowed, tokens = teller.covering(tail), tokens[:-count]
                 text = text.removesuffix(tail if text.endswith(tail) else tail[1:])
-        reading = Reading(teller.model)
-        for token, emphasis in zip(tokens, _emphases(teller, self._prompt, tokens), strict=True):
+        names = teller.lexicon.names_in(self._prompt)
+        self._spellings = {name.casefold(): teller.model.tokenizer.encode(name) for name in names}
+        reading, emphases = Reading(teller.model), _emphases(tokens, self._spellings.values())
+        for token, emphasis in zip(tokens, emphases, strict=True):
             check_deadline(deadline)
             reading.read(token, emphasis)
         before, unfinished = split_unfinished(text)
@@ -76,6 +80,8 @@ class StoryDraft:
         logits: Floats = np.log(step.reading.predict() + 1e-30)
         if overrun:
             logits += _HASTE * overrun * self._teller.ends_sentence
+        for name in self._spellings.keys() & step.finished_words[-_NAME_REST:].split():
+            logits[self._spellings[name][0]] -= _NAME_EMPHASIS
         logits[~step.allowed] = logits[step.vetoed] = -np.inf
         return logits[None]
 
@@ -88,7 +94,7 @@ class StoryDraft:
         for word in words_of(completed):
             finished, count = f"{finished}{word} ", count + 1
             is_typed = count < 0 or (count == 0 and self._typed[-1:] == [word])
-            if not is_typed and self._rules.forbid_last(finished):
+            if not is_typed and (self._is_made_up(word) or self._rules.forbid_last(finished)):
                 self._take_back_word(token)
                 return False
         reading = step.reading.bookmark()
@@ -108,6 +114,11 @@ class StoryDraft:
             text = split_unfinished(self._steps[-1].text)[0].rstrip(" \n,;:—\"'，、") + "…"
         return text[len(self._prompt) :] + _closing_quotes(text.rpartition("\n")[2])
 
+    def _is_made_up(self, word: str) -> bool:
+        """Subwords can spell what is no word, or garble a name. Only cased scripts are judged."""
+        is_spelled = word.isalpha() and word.islower()
+        return is_spelled and word not in self._teller.lexicon and word not in self._typed
+
     def _take_back_word(self, token: int) -> None:
         """Go back to where the offending word began, and rule out the token that began it."""
         count = self._steps[-1].word_count
@@ -119,14 +130,13 @@ class StoryDraft:
         return self._steps[-1].word_count == count and bool(self._steps[-1].unfinished_word)
 
 
-def _emphases(teller: Storyteller, prompt: str, tokens: list[int]) -> list[float]:
+def _emphases(tokens: list[int], names: Iterable[list[int]]) -> list[float]:
     """For each of the prompt's tokens, and most for those that spell its names."""
     emphases = [_PROMPT_EMPHASIS] * len(tokens)
     packed = "".join(map(chr, tokens))  # So that runs of tokens can be searched for.
-    for name in teller.lexicon.names_in(prompt):
-        spelling = "".join(map(chr, teller.model.tokenizer.encode(name)))
-        for found in re.finditer(re.escape(spelling), packed):
-            emphases[found.start() : found.end()] = [_NAME_EMPHASIS] * len(spelling)
+    for name in names:
+        for found in re.finditer(re.escape("".join(map(chr, name))), packed):
+            emphases[found.start() : found.end()] = [_NAME_EMPHASIS] * len(name)
     return emphases
 
 

@@ -32,6 +32,9 @@ class Lexicon:
         least = _RARE * counts.total()
         return Lexicon(self._words | {word for word, count in counts.items() if count > least})
 
+    def __contains__(self, word: str) -> bool:
+        return word in self._words
+
     def names_in(self, prompt: str) -> set[str]:
         """Capitalised words that are unknown, or that stand in mid-sentence."""
         return {

@@ -127,3 +127,10 @@ def test_an_invented_name_comes_back_whole(write_prose):
 def test_an_invented_name_at_the_end_is_not_lengthened(write_prose):
     for seed in range(5):
         assert re.match(r"\W", write_prose("Her name was Vorp", seed, words=5).text)
+
+
+def test_every_word_written_is_a_known_one_or_the_users(write_prose):
+    for seed in range(5):
+        written = words_of(write_prose("Zorbo met Thrennick.", seed, creativity=1.5).text)
+        unknown = {w for w in written if w.isalpha() and w not in write_prose.model.lexicon}
+        assert unknown <= {"zorbo", "thrennick"}
