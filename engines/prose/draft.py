@@ -15,10 +15,11 @@ from inkwright.models.sampler import check_deadline
 
 _EARLIEST_END, _LATEST_END = 0.85, 1.3  # As shares of the length asked for.
 _GRACE_WORDS = 12  # Beyond that, so that even a short text has room to finish its sentence.
+_LONGEST_WORD = 40
 _MOST_HEALED = 6  # Tokens at the end of the prompt that may be chosen again.
 _HASTE = 0.3  # Added to the logits of full stops, for each word past the length asked for.
-# For the pointer: it should return to the prompt and its names, and not echo what it has written.
-_NAME_EMPHASIS, _PROMPT_EMPHASIS, _ECHO_EMPHASIS = 3.0, 0.5, -1.5
+# For the pointer: it should return to the prompt's names, and not echo what it has written.
+_NAME_EMPHASIS, _ECHO_EMPHASIS = 3.0, -1.5
 _NAME_REST = 60  # Characters after a name, in which it loses its emphasis.
 
 _NO_WORD = re.compile(r"\W{5}")
@@ -97,6 +98,9 @@ class StoryDraft:
             if not is_typed and (self._is_made_up(word) or self._rules.forbid_last(finished)):
                 self._take_back_word(token)
                 return False
+        if len(unfinished) > _LONGEST_WORD and unfinished.isascii() and count >= 0:
+            self._take_back_word(token)
+            return False
         reading = step.reading.bookmark()
         reading.read(token, _ECHO_EMPHASIS if self._teller.starts_plain_word[token] else 0)
         writable = self._teller.starts_word if _NO_WORD.search(text[-5:]) else self._teller.writable
@@ -131,12 +135,12 @@ class StoryDraft:
 
 
 def _emphases(tokens: list[int], names: Iterable[list[int]]) -> list[float]:
-    """For each of the prompt's tokens, and most for those that spell its names."""
-    emphases = [_PROMPT_EMPHASIS] * len(tokens)
+    """For each of the prompt's tokens: some for those that begin its names."""
+    emphases = [0.0] * len(tokens)
     packed = "".join(map(chr, tokens))  # So that runs of tokens can be searched for.
     for name in names:
         for found in re.finditer(re.escape("".join(map(chr, name))), packed):
-            emphases[found.start() : found.end()] = [_NAME_EMPHASIS] * len(name)
+            emphases[found.start()] = _NAME_EMPHASIS
     return emphases
 
 

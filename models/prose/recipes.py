@@ -12,6 +12,7 @@ class Recipe(BaseModel, frozen=True, extra="forbid"):
     unroll: int = 32  # Tokens in a stateful network's training window.
     shortlist: int = 0  # Classes that a sampled softmax adds to the targets; 0 scores them all.
     table_rate: float = 1  # Multiplies the learning rate of the tables with a row for each token.
+    table_epsilon: float = 1e-7  # Adam's. A larger one leaves alone the rows of absent tokens.
     orthogonalise: int = 0  # Newton-Schulz steps of the Muon optimizer; 0 uses Adam.
     weight_decay: float = 0
 
@@ -67,7 +68,12 @@ PRESETS = {
     "small-lstm": _small("lstm"),
 }
 
-FINE_TUNING = Recipe(schedule=Schedule(learning_rate=0.001, passes=3), batch=32)
+FINE_TUNING = Recipe(
+    schedule=Schedule(learning_rate=0.0003, passes=2.5, decay=0.9),
+    batch=32,
+    table_rate=25,
+    table_epsilon=1e-5,
+)
 NEW_LANGUAGE = Recipe(
     schedule=Schedule(learning_rate=0.004, passes=8), batch=16, shortlist=400, table_rate=8
 )

@@ -123,7 +123,7 @@ class _Optimizers:
     def __init__(self, network: Network, recipe: Recipe) -> None:
         self._all = list(network.variables.values())
         is_table = [name.startswith(("embedding", "output")) for name in network.variables]
-        tables = keras.optimizers.Adam(beta_2=0.98)
+        tables = keras.optimizers.Adam(beta_2=0.98, epsilon=recipe.table_epsilon)
         body = keras.optimizers.Adam(beta_2=0.98, weight_decay=recipe.weight_decay)
         if recipe.orthogonalise:
             body = keras.optimizers.Muon(
