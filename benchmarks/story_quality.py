@@ -23,6 +23,7 @@ from inkwright.engines.protocol import Generation, Request
 from inkwright.models.errors import InkwrightError
 from inkwright.models.folder import load_weights
 from inkwright.models.prose.model import ProseModel
+from inkwright.models.prose.tokenizers import straighten
 
 ENGINE = ContinueEngine()
 WORDS = 60
@@ -59,7 +60,8 @@ def show(name: str, passes: list[bool]) -> None:
 
 
 def is_closed(story: Generation) -> bool:
-    return (story.lead + story.text).rpartition("\n")[2].count('"') % 2 == 0
+    paragraph = straighten(story.lead + story.text).rpartition("\n")[2]
+    return paragraph.count('"') % 2 == 0
 
 
 def has_repeat(story: Generation) -> bool:
@@ -104,8 +106,8 @@ def main() -> None:
     teller, book = ENGINE.load(ENGINE.shipped_model), arguments.unseen.read_text("utf-8")
 
     named = story_prompts.with_invented_names(100)
-    prompts = [prompt for prompt, _ in named] + story_prompts.from_book(book, 20, (150,))
-    prompts += story_prompts.from_book(book, 330, (40, 150, 600, 4000)) + story_prompts.awkward(50)
+    prompts = [prompt for prompt, _ in named] + story_prompts.from_book(book, 100, (150,))
+    prompts += story_prompts.from_book(book, 250, (40, 600, 4000)) + story_prompts.awkward(50)
     stories = []
     for seed, prompt in enumerate(prompts):
         options = ENGINE.options(text=prompt, **{"creativity": 0} if seed % 5 == 4 else {})
@@ -130,9 +132,10 @@ def main() -> None:
     show("No twelve words from the corpus", [quoted.isdisjoint(runs(text, 12)) for text in texts])
     plain = [spaced(words_of(text)) for text in texts]
     show("No blocked word", [not any(b in words for b in blocked_everywhere()) for words in plain])
-    scores(teller.model, book)
     if arguments.blind:
-        write_blind([*stories[:60:3], *stories[100:120]], arguments.blind)
+        usual = [story for seed, story in enumerate(stories) if seed % 5 != 4]
+        write_blind([*usual[:20], *usual[80:100]], arguments.blind)
+    scores(teller.model, book)
 
 
 if __name__ == "__main__":

@@ -20,6 +20,7 @@ _MOST_HEALED = 6  # Tokens at the end of the prompt that may be chosen again.
 _HASTE = 0.3  # Added to the logits of full stops, for each word past the length asked for.
 # For the pointer: it should return to the prompt's names, and not echo what it has written.
 _NAME_EMPHASIS, _ECHO_EMPHASIS = 3.0, -1.5
+_WEARINESS, _WEARY_TOKENS = 0.4, 48  # Off a word's logit, for each use within so many tokens.
 _NAME_REST = 60  # Characters after a name, in which it loses its emphasis.
 
 _NO_WORD = re.compile(r"\W{5}")
@@ -55,20 +56,24 @@ class StoryDraft:
         deadline: float,
     ) -> None:
         self._teller, self._words, self._rules = teller, words, rules
-        self._prompt = text = straighten(prompt)
+        self._prompt, self._deadline = straighten(prompt), deadline
+        self._typed = words_of(self._prompt)
+        names = teller.lexicon.names_in(self._prompt)
+        self._spellings = {name.casefold(): teller.model.tokenizer.encode(name) for name in names}
+        self._begin(is_word_whole)
+
+    def _begin(self, is_word_whole: bool) -> None:
+        teller, text = self._teller, self._prompt
         tokens, allowed = teller.model.tokenizer.encode(text), teller.writable
-        self._typed = words_of(text)
         if split_unfinished(text)[1]:
             allowed = allowed & ~teller.joins_word
             count, tail = (0, "") if is_word_whole else _to_heal(teller, text, tokens)
             if count:
                 allowed, tokens = teller.covering(tail), tokens[:-count]
                 text = text.removesuffix(tail if text.endswith(tail) else tail[1:])
-        names = teller.lexicon.names_in(self._prompt)
-        self._spellings = {name.casefold(): teller.model.tokenizer.encode(name) for name in names}
         reading, emphases = Reading(teller.model), _emphases(tokens, self._spellings.values())
         for token, emphasis in zip(tokens, emphases, strict=True):
-            check_deadline(deadline)
+            check_deadline(self._deadline)
             reading.read(token, emphasis)
         before, unfinished = split_unfinished(text)
         finished = words_of(before)
@@ -81,6 +86,8 @@ class StoryDraft:
         logits: Floats = np.log(step.reading.predict() + 1e-30)
         if overrun:
             logits += _HASTE * overrun * self._teller.ends_sentence
+        recent = np.array([each.token for each in self._steps[1:][-_WEARY_TOKENS:]], np.intp)
+        np.subtract.at(logits, recent, _WEARINESS * self._teller.starts_plain_word[recent])
         for name in self._spellings.keys() & step.finished_words[-_NAME_REST:].split():
             logits[self._spellings[name][0]] -= _NAME_EMPHASIS
         logits[~step.allowed] = logits[step.vetoed] = -np.inf
@@ -128,7 +135,10 @@ class StoryDraft:
         count = self._steps[-1].word_count
         while self._is_within_word(count) and self._steps[-1].text[len(self._prompt) :]:
             token = self._steps.pop().token
-        self._steps[-1].vetoed.append(token)
+        step = self._steps[-1]
+        step.vetoed.append(token)
+        if len(self._steps) == 1 and len(step.vetoed) >= step.allowed.sum():
+            self._begin(is_word_whole=True)  # The prompt's last word has no ending that will do.
 
     def _is_within_word(self, count: int) -> bool:
         return self._steps[-1].word_count == count and bool(self._steps[-1].unfinished_word)

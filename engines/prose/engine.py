@@ -23,7 +23,7 @@ from inkwright.models.sampler import Sampling, sample
 
 MAX_PROMPT = 4000
 
-_FLOOR = 0.04
+_FLOOR = 0.025
 _STEPS_A_WORD = 10  # Ample for long words, and for words that are taken back.
 _ELLIPSIS = re.compile(r"(?:\.\.\.|\. \. \.|…|。。。)[.…]*$")
 

@@ -69,7 +69,7 @@ PRESETS = {
 }
 
 FINE_TUNING = Recipe(
-    schedule=Schedule(learning_rate=0.0003, passes=2.5, decay=0.9),
+    schedule=Schedule(learning_rate=0.0003, passes=2),
     batch=32,
     table_rate=25,
     table_epsilon=1e-5,

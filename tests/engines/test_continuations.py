@@ -134,3 +134,8 @@ def test_every_word_written_is_a_known_one_or_the_users(write_prose):
         written = words_of(write_prose("Zorbo met Thrennick.", seed, creativity=1.5).text)
         unknown = {w for w in written if w.isalpha() and w not in write_prose.model.lexicon}
         assert unknown <= {"zorbo", "thrennick"}
+
+
+def test_a_last_word_with_no_fit_ending_is_taken_as_whole(write_prose):
+    endings = ["beautiful", "beautifully", "beauties", "beautify"]
+    assert re.match(r"\W", write_prose("She was very beauti", blocked=endings, words=3).text)
