@@ -26,11 +26,12 @@ def read_poems(sources: Sequence[Source], field: str | None = None) -> Corpus:
     """Distinct poems in the model's script, without titles, authors or notes."""
     corpus = Corpus(say("poems"))
     seen: set[str] = set()
+    too_long = say("longer than {most:,} characters", most=MAX_POEM_CHARACTERS)
     for source in sources:
         texts = find_texts(source, _holds_verse, field)
         for title, text in _poems(source.text) if texts is None else _poems_in_records(texts):
             if len(text) > MAX_POEM_CHARACTERS:
-                corpus.skipped[say("too long")] += 1
+                corpus.skipped[too_long] += 1
             elif verse.has_lost_character(text):
                 corpus.skipped[say("with a lost character")] += 1
             elif not verse.is_verse(poem := verse.tidy(text)):
@@ -41,7 +42,7 @@ def read_poems(sources: Sequence[Source], field: str | None = None) -> Corpus:
                 seen.add(words)
                 corpus.documents.append(poem)
                 corpus.titles[poem] = title
-    if not corpus.documents and corpus.skipped.keys() == {say("too long")}:
+    if not corpus.documents and corpus.skipped.keys() == {too_long}:
         raise InkwrightError(
             "Every poem here is over {most:,} characters: put a blank line between poems.",
             most=MAX_POEM_CHARACTERS,

@@ -12,6 +12,7 @@ _MID_SENTENCE = re.compile("[a-z,] ")
 _FILE = "lexicon.txt"
 _RARE = 1e-6  # A word with less than this share of a corpus may be a foreign quotation.
 _FEWEST_WORDS = 3  # Fewer may all be invented, or cut short.
+_SMALLEST_LEXICON = 2_000  # A smaller one lacks most words of its own language too.
 _LEAST_KNOWN = 0.4  # Of the prompt's words, by their length.
 
 
@@ -67,7 +68,8 @@ class Lexicon:
 
     def _has_foreign_words(self, prompt: str) -> bool:
         # Names are unknown in any language, and short words are shared by many.
-        words = [w.casefold() for w in WORD.findall(prompt) if w.isalpha() and not w.istitle()]
+        words = {w.casefold() for w in WORD.findall(prompt) if w.isalpha() and not w.istitle()}
         known = sum(min(len(word), 4) for word in words if word in self._words)
         total = sum(min(len(word), 4) for word in words)
-        return len(words) >= _FEWEST_WORDS and known < _LEAST_KNOWN * total
+        can_tell = len(words) >= _FEWEST_WORDS and len(self._words) >= _SMALLEST_LEXICON
+        return can_tell and known < _LEAST_KNOWN * total

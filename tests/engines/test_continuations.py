@@ -120,8 +120,9 @@ def test_odd_english_is_not_taken_for_another_language(write_prose, prompt):
 
 
 def test_an_invented_name_comes_back_whole(write_prose):
-    texts = [write_prose("Thrennick lived alone by the marsh.", seed).text for seed in range(10)]
-    assert sum("thrennick" in words_of(text) for text in texts) >= 6
+    prompts = ["Thrennick lived alone by the marsh.", "The king sent for Thrennick."]
+    texts = [write_prose(prompts[seed % 2], seed).text for seed in range(20)]
+    assert sum("thrennick" in words_of(text) for text in texts) >= 10
 
 
 def test_an_invented_name_at_the_end_is_not_lengthened(write_prose):
