@@ -25,7 +25,10 @@ _CONTROL = re.compile("[\x00-\x08\x0e-\x19]")
 _PICTURES = (".png", ".jpg", ".jpeg", ".gif", ".webp", "thumbs.db")  # Passed over in an archive.
 _MARKUP = re.compile(r"\s*(<!doctype html|<html|<\?xml|\{\\rtf|%PDF-)", re.IGNORECASE)
 _OFFICE_PARTS = {"[Content_Types].xml", "mimetype"}
-_NOT_CONTENT = re.compile(r"(^|/)(\.\w|__MACOSX/|(readme|licen[cs]e)(\.\w+)?$)", re.IGNORECASE)
+_NOT_CONTENT = re.compile(
+    r"(^|/)(\.\w|__MACOSX/|(readme[\w-]*|licen[cs]e|authors?)(\.\w+)*$)|\.(py|js|sh|ipynb)$",
+    re.IGNORECASE,
+)
 
 
 @dataclass(frozen=True)
@@ -118,7 +121,8 @@ class _Unpacker:
 
 def _not_text(name: str) -> InkwrightError:
     return InkwrightError(
-        "{name} is not plain text in a known encoding: save it as UTF-8 text, CSV or JSON.",
+        "{name} is not plain text in a known encoding: save it as UTF-8 text, CSV or JSON,"
+        " or a zip of those.",
         name=name,
     )
 

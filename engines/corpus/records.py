@@ -5,7 +5,7 @@ import io
 import json
 import re
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from itertools import islice
 
 from inkwright.engines.corpus.documents import MIN_DOCUMENTS
@@ -21,6 +21,8 @@ _JSON_START = re.compile(r'\s*(\{\s*"|\[\s*["{\[\]])')
 _SPACE = re.compile(r"\s*")
 _SAMPLE = 200
 _RIVAL_SHARE = 0.5
+_FEWEST_PARTS = 3  # Two texts side by side are more likely rivals than parts of one.
+_PROMPTERS = ("system", "user", "human")  # In a chat data set, the text is the reply.
 
 
 def find_texts(source: Source, fits: Callable[[str], bool], field: str | None) -> list[str] | None:
@@ -51,6 +53,8 @@ def find_texts(source: Source, fits: Callable[[str], bool], field: str | None) -
             field=field,
             fields=_listed(fields),
         )
+    if _are_titles({name: fields[name] for name, size in sizes.items() if size}, sizes):
+        return [value for values in fields.values() for value in values if fits(value)]
     rivals = {name: fields[name] for name, size in sizes.items() if size >= most * _RIVAL_SHARE}
     if len(rivals) > 1:
         raise InkwrightError(
@@ -59,6 +63,13 @@ def find_texts(source: Source, fits: Callable[[str], bool], field: str | None) -
             fields=_listed(rivals),
         )
     return next(iter(rivals.values()))
+
+
+def _are_titles(fields: Fields, sizes: dict[str, int]) -> bool:
+    """The name of a field recurs, and holds most of the text. A title or an author does neither."""
+    recurring = sum(len(values) > 1 for values in fields.values())
+    is_spread = len(fields) >= _FEWEST_PARTS and 2 * max(sizes.values()) < sum(sizes.values())
+    return is_spread and 2 * recurring < len(fields)
 
 
 def _fitting_size(values: list[str], fits: Callable[[str], bool]) -> int:
@@ -102,6 +113,11 @@ def _collect(value: object, name: str, fields: Fields, is_outermost: bool = Fals
         # JSON can hold half a surrogate pair, which nothing else can.
         fields[name].append(value.encode(errors="replace").decode())
     elif isinstance(value, dict):
+        if value.get("role", value.get("from")) in _PROMPTERS:
+            return
+        match value:
+            case {"columns": [*names], "data": [*rows]} if all(type(row) is list for row in rows):
+                value = {"": [dict(zip(map(str, names), row, strict=False)) for row in rows]}
         is_collection = _is_keyed_by_item(value, is_outermost)
         for key, inner in value.items():
             _collect(inner, name if is_collection else key, fields)
@@ -113,7 +129,7 @@ def _collect(value: object, name: str, fields: Fields, is_outermost: bool = Fals
                 _collect(inner, name, fields)
 
 
-def _is_keyed_by_item(value: dict[str, object], is_outermost: bool) -> bool:
+def _is_keyed_by_item(value: Mapping[str, object], is_outermost: bool) -> bool:
     """Whether keys are row numbers, titles or authors, and not the names of fields."""
     if all(key.isdigit() for key in value):
         return True
@@ -124,8 +140,8 @@ def _is_keyed_by_item(value: dict[str, object], is_outermost: bool) -> bool:
 
 def _is_tabbed(text: str) -> bool:
     """Spreadsheets save "Unicode text" as a .txt file of tab-separated columns."""
-    lines = [line.strip() for line in text[:20_000].splitlines() if line.strip()]
-    return sum("\t" in line for line in lines) > 0.8 * len(lines)
+    widths = [sum(map(bool, row)) for row in _rows(text[:20_000], "\t")]
+    return sum(width > 1 for width in widths) > 0.8 * len(widths)
 
 
 def _table_fields(source: Source, fits: Callable[[str], bool]) -> Fields:
@@ -140,6 +156,8 @@ def _table_fields(source: Source, fits: Callable[[str], bool]) -> Fields:
         for index, cell in enumerate(row):
             if cell.strip():
                 columns[index].append(cell)
+    if not columns:  # Each cell may be one line of a poem.
+        return {"1": ["\n".join(row) for row in _rows(source.text, delimiter)]}
     names = [cell.strip() for cell in header]
     uses = Counter(names)
 

@@ -8,6 +8,7 @@ from statistics import median
 
 from inkwright.engines.corpus.documents import Corpus
 from inkwright.engines.corpus.files import Source, single_spaced
+from inkwright.engines.corpus.markup import without_markup
 from inkwright.engines.corpus.records import find_texts
 from inkwright.engines.poem import headings, verse
 from inkwright.engines.poem.script import to_model_script
@@ -18,8 +19,10 @@ from inkwright.models.verse.layout import FREE, lines_of, shape_of
 MAX_POEM_CHARACTERS = 2_500
 
 _PARTICLE = re.compile("[曰也者而之其以於則乎矣的了是]")
+_SPACED_OUT = re.compile(r"(?:\S ){9,}\S")  # As for a tokenizer that splits at spaces.
 _SAMPLE = 500
 _MOST_STANZAS = 16  # In a usual poem.
+_STANZAS_A_TITLE = 4  # With fewer titles than this suggests, they head chapters and not poems.
 
 
 def read_poems(sources: Sequence[Source], field: str | None = None) -> Corpus:
@@ -44,7 +47,8 @@ def read_poems(sources: Sequence[Source], field: str | None = None) -> Corpus:
                 corpus.titles[poem] = title
     if not corpus.documents and corpus.skipped.keys() == {too_long}:
         raise InkwrightError(
-            "Every poem here is over {most:,} characters: put a blank line between poems.",
+            "Every poem here is over {most:,} characters: put a blank line between poems,"
+            " and punctuation or a space between lines.",
             most=MAX_POEM_CHARACTERS,
         )
     if not corpus.documents:
@@ -63,14 +67,16 @@ def read_poems(sources: Sequence[Source], field: str | None = None) -> Corpus:
 def _holds_verse(text: str) -> bool:
     rows = _rows(text[:MAX_POEM_CHARACTERS])
     poem = verse.tidy("\n".join(headings.unheaded(list(filter(None, rows)))))
-    if not verse.is_verse(poem) or poem.count("的") > 0.02 * len(poem):  # A modern translation.
+    is_translation, is_tones = poem.count("的") > 0.02 * len(poem), poem.count("仄") > 3
+    if not verse.is_verse(poem) or is_translation or is_tones:
         return False
     # Titles and tags also come as a few short runs of characters, but they have no stops.
     return headings.is_punctuated(rows) or (len(poem) >= 16 and _is_even(poem))
 
 
 def _rows(text: str) -> list[str]:
-    rows = (row.strip()[: 2 * MAX_POEM_CHARACTERS] for row in text.splitlines())
+    rows = (row.strip()[: 2 * MAX_POEM_CHARACTERS] for row in without_markup(text).splitlines())
+    rows = (row[::2] if _SPACED_OUT.fullmatch(row) else row for row in rows)
     return list(headings.without_commentary(rows))
 
 
@@ -83,12 +89,31 @@ def _poems(text: str) -> Iterator[tuple[str, str]]:
     """Titles and poems that stand one to a row, or in blocks between blank rows and headings."""
     rows = _rows(single_spaced(text))
     punctuated = headings.is_punctuated(rows[:_SAMPLE])
-    runs = groupby(rows, key=lambda row: headings.is_heading(row, punctuated))
-    blocks = [list(block) for is_heading, block in runs if not is_heading]
-    blocks = [block for block in blocks if not headings.is_title_with_a_comma(block)]
+    blocks, titled, has_title = [], [], False
+    for is_heading, run in groupby(rows, key=lambda row: headings.is_heading(row, punctuated)):
+        block = list(run)
+        if is_heading or headings.is_title_with_a_comma(block):
+            has_title = has_title or any(block)
+        else:
+            blocks.append(block)
+            titled.append(has_title)
+            has_title = False
+    if _STANZAS_A_TITLE * sum(titled) >= len(blocks):
+        blocks = _with_stanzas_joined(blocks, titled)
     return _poems_in_blocks(
         blocks, _is_poem_a_row(blocks, 2 if len(blocks) == 1 else _MOST_STANZAS)
     )
+
+
+def _with_stanzas_joined(blocks: list[list[str]], titled: list[bool]) -> list[list[str]]:
+    """Under one title, blocks of a regular shape are a cycle of poems, and any others stanzas."""
+    poems: list[list[str]] = []
+    for block, has_title in zip(blocks, titled, strict=True):
+        if has_title or not poems or shape_of(verse.tidy("\n".join(block))) != FREE:
+            poems.append(block)
+        else:
+            poems[-1] += block
+    return poems
 
 
 def _poems_in_blocks(blocks: list[list[str]], is_poem_a_row: bool) -> Iterator[tuple[str, str]]:

@@ -15,8 +15,11 @@ _SEPARATOR = re.compile(r"[:|》\t]\s*|(?<!曰)：\s*|(?<=\w)\s+")
 _CELL_SEPARATOR = re.compile(_SEPARATOR.pattern + "|[,;]")  # Where the verse's own are wide.
 _BYLINE = re.compile(r"^\W*(作者|朝代|[题題]目|[标標][题題])\s*[:：]|[·•・]|^\s*(—|--|#)|》\s*$")
 _COMMENTARY = re.compile(
-    r"\W*(?:[注註][释釋解]?|[译譯]文|翻[译譯]|[赏賞简簡解评評]析|[鉴鑒][赏賞]|[韵韻][译譯])(?:\W+|$)"
+    r"\W*(?:(?:[注註][释釋解]?|(?:白[话話])?[译譯]文|翻[译譯]|[赏賞简簡解评評]析|[鉴鑒][赏賞]|[韵韻][译譯]"
+    r"|[创創写寫]作背景|(?:作者|[诗詩]人)[简簡]介|[题題]解)及?)+(?:\W+|$)"
 )
+_FOOTNOTE = re.compile(r"(?:[①-⒛]|[\[(（〔]\d+[\])）〕])[^，。：]{1,12}：")
+_PINYIN = re.compile(r"(?=.*[āáǎàēéěèīíǐìōóǒòūúǔù])[^\u3400-\u9fff]*")
 _MOST_HEADINGS = 6
 
 
@@ -38,7 +41,8 @@ def without_title(row: str) -> str:
             return row[colons[-1] :] if colons and is_couplets(row[colons[-1] :]) else row[cut:]
     # The verse is uneven, or only a part. A space alone is then weak evidence of a title.
     is_long = len(lines_of(tidy(row))) > 4 and stop
-    cuts = [cut for cut in cuts if is_long or row[:cut].rstrip()[-1] in ":：|》"]
+    marks = ":：》|" if stop else ":：》"  # With no stops, bars part the lines themselves.
+    cuts = [cut for cut in cuts if is_long or row[:cut].rstrip()[-1] in marks]
     return row[max([0, *cuts, *colons]) :]
 
 
@@ -75,9 +79,15 @@ def unheaded(rows: list[str]) -> list[str]:
 
 
 def without_commentary(rows: Iterable[str]) -> Iterator[str]:
-    """Blank out a row that opens with 注释 or the like, or the paragraph that such a row heads."""
-    is_under_label = False
+    """Drop pinyin, and blank out footnotes and whatever a label such as 注释 opens or heads."""
+    is_under_label = has_begun = False
     for row in rows:
-        label = _COMMENTARY.match(row)
-        is_under_label = bool(row) and (is_under_label or bool(label and label.end() == len(row)))
-        yield "" if label or is_under_label else row
+        if label := _COMMENTARY.match(row):
+            is_under_label, has_begun = label.end() == len(row), False
+            yield ""
+        elif _FOOTNOTE.match(row) or (is_under_label and row and not is_heading(row, True)):
+            has_begun = True
+            yield ""
+        elif not _PINYIN.fullmatch(row):
+            is_under_label = is_under_label and not (row or has_begun)
+            yield row

@@ -10,15 +10,15 @@ from inkwright.models.verse.vocabulary import PUNCTUATION
 _FULL_WIDTH = str.maketrans(",.?!;:．｡､﹐﹒", "，。？！；：。。、，。")
 _CLEAN = re.compile(f"(?:[{HAN}]+[{PUNCTUATION}])+")
 _NOTE = re.compile(r"[（(][^（()）]*[）)]|【[^【】]*】|\[\d+\]|[①-⒛]")
+_SIGNATURE = re.compile(r"(?<=[。？！])[ \t]*(?:——|--)[^，。？！\n]*$", re.MULTILINE)
 _DECORATION = re.compile(r"""[\[\]〔〕〈〉“”‘’「」『』"'*_`>\u200b-\u200f\ufe00-\ufe0f]""")
-_LINE_BREAK = re.compile(r"<br\s*/?>|\\n", re.IGNORECASE)
 _PIECE = re.compile(rf"([^\s/|—…{PUNCTUATION}]+)[\s—…]*([{PUNCTUATION}]?)")
 _LOST = re.compile(rf"[□■〼�\ue000-\uf8ff]|(?:^|[{PUNCTUATION}?])\?|\?[{PUNCTUATION}]")
 
 
 def unadorned(text: str) -> str:
     """Without notes, quotation marks and editors' brackets, and with full-width punctuation."""
-    text = _LINE_BREAK.sub("\n", unicodedata.normalize("NFC", text))
+    text = _SIGNATURE.sub("", unicodedata.normalize("NFC", text).replace("\\n", "\n"))
     return _DECORATION.sub("", _NOTE.sub("", text)).translate(_FULL_WIDTH)
 
 

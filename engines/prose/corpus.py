@@ -7,6 +7,7 @@ from itertools import chain, dropwhile, pairwise
 
 from inkwright.engines.corpus.documents import MIN_DOCUMENTS, Corpus
 from inkwright.engines.corpus.files import Source, single_spaced
+from inkwright.engines.corpus.markup import without_markup
 from inkwright.engines.corpus.records import find_texts
 from inkwright.language import say
 from inkwright.models.errors import InkwrightError
@@ -23,6 +24,7 @@ _CREDIT = re.compile(
     r"|^(produced|illustrated) by|^(\w+: )?printed by",
     re.IGNORECASE,
 )
+_GARBLED = re.compile("â€|Ã[¡-¿]|\ufffd")  # What is left of UTF-8 that was read as something else.
 _EDITORS_TAG = re.compile(r"\[(?:Illustration|Footnote|Sidenote|Pg )[^\[\]]{0,1000}\]|\[\d+\]")
 _ITALICS = re.compile(r"(?<![^\W_])_+|_+(?![^\W_])")
 _HEADING = re.compile(
@@ -41,6 +43,8 @@ def read_paragraphs(sources: Sequence[Source], field: str | None = None) -> Corp
     for paragraph in chain.from_iterable(map(_paragraphs, texts_of(sources, field))):
         if _CREDIT.search(paragraph):
             corpus.skipped[say("credits or links")] += 1
+        elif _GARBLED.search(paragraph):
+            corpus.skipped[say("garbled by a wrong encoding")] += 1
         elif _is_heading(paragraph):
             corpus.skipped[say("headings")] += 1
         elif len(paragraph) >= _SHORTEST_REPEAT and paragraph in seen:
@@ -83,7 +87,7 @@ def _paragraphs(text: str) -> Iterator[str]:
     """A file may hold several Gutenberg books, each between a header and a licence."""
     whole, *books = _GUTENBERG_START.split(single_spaced(text))
     for book in books or [whole]:
-        story = straighten(_GUTENBERG_END.split(book, maxsplit=1)[0])
+        story = straighten(without_markup(_GUTENBERG_END.split(book, maxsplit=1)[0]))
         story = _ITALICS.sub("", _EDITORS_TAG.sub("", story)).replace("--", "—")
         blocks = _unwrapped(textwrap.dedent(story).split("\n"))
         paragraphs = filter(None, (" ".join(block.split()) for block in blocks))

@@ -32,6 +32,7 @@ def read(tmp_path, data, name="corpus", **limits):
 
 def test_an_archive_gives_its_text_and_not_its_clutter(tmp_path):
     clutter = {"__MACOSX/._a": "x", ".DS_Store": "x", "README.md": "x", "cover.png": b"\x89PNG\0\0"}
+    clutter |= {"README_zh.md": "x", "authors.tang.json": "x", "load.py": "x"}
     data = zipped(**{"a.txt": TEXT, "../b.txt.gz": gzip.compress(TEXT.encode())}, **clutter)
     assert read(tmp_path, data) == [TEXT, TEXT]
 

@@ -68,6 +68,34 @@ LAYOUTS = {
     "lists.json": lambda ps: json.dumps([lines(p) for p in ps]),
     "wrapped.json": lambda ps: json.dumps({"name": "诗选", "poems": ps}),
     "by-title.json": lambda ps: json.dumps({f"其{n}": p for n, p in enumerate(ps)}),
+    "anthology.txt": each(
+        lambda p: (
+            f"1.《出塞》\n{p[:12]}\n{p[12:]}\n【注释】\n①塞：边关。\n【译文】\n明月照边关，征人未还。"
+        )
+    ),
+    "web-page.txt": each(
+        lambda p: f"出塞\n\n{p[:12]}\n{p[12:]}\n\n创作背景\n\n此诗作于开元年间，写边塞之苦。",
+        "\n\n",
+    ),
+    "footnotes.txt": each(lambda p: f"出塞\n{p}\n【注释】①塞：边关。\n②征人：士兵，也指行人。"),
+    "pinyin.txt": each(lambda p: f"出塞\nbái rì\n{p[:12]}\nyù qióng\n{p[12:]}"),
+    "signed.txt": each(lambda p: f"{p}——王昌龄《出塞》"),
+    "tokenized.txt": each(" ".join),
+    "html.csv": each(lambda p: f"出塞,<p>&nbsp;{p[:12]}<br />{p[12:]}</p>"),
+    "line-a-column.csv": each(lambda p: ",".join(["出塞", *lines(p)])),
+    "unicode-text.txt": each(lambda p: f'出塞\t"{p[:12]}\n{p[12:]}"'),
+    "nested-titles.json": lambda ps: json.dumps({"唐": {f"其{n}": p for n, p in enumerate(ps)}}),
+    "tones.json": lambda ps: json.dumps(
+        [{"a": p, "b": "平平平仄仄，仄仄仄平平。" * 2} for p in ps]
+    ),
+    "chat.jsonl": each(
+        lambda p: json.dumps(
+            [
+                {"role": "user", "content": "请以边塞为题，写一首诗。"},
+                {"role": "assistant", "content": p},
+            ]
+        )
+    ),
     "records.jsonl": each(
         lambda p: json.dumps({"tags": ["唐诗三百首", "边塞诗"], "body": [p[:12], p[12:]], "n": 1})
     ),
@@ -133,6 +161,13 @@ def test_every_stanza_of_an_ode_is_kept():
     stanzas = ["女曰：鸡鸣，士曰昧旦！", "子兴视夜，明星有烂。将翱将翔，弋凫与雁。"]
     (poem,) = poems_in(json.dumps([{"content": stanzas}]), "a.json").documents
     assert poem == to_model_script("".join(stanzas))
+
+
+@pytest.mark.parametrize("layout", ["忆王孙\n\n{}，{}。\n{}。\n\n{}，{}。", "{}|{}|{}|{}|{}"])
+def test_a_song_keeps_all_its_lines_and_stanzas(layout):
+    song = ["萋萋芳草憶王孫", "柳外樓高空斷魂", "杜宇聲聲不忍聞", "欲黃昏", "雨打梨花深閉門"]
+    (poem,) = poems_in(layout.format(*song)).documents
+    assert lines(poem) == song
 
 
 def test_a_file_that_is_one_record_is_one_poem():

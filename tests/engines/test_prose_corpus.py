@@ -72,6 +72,32 @@ def test_the_prose_is_found_in_tables_and_records():
     assert paragraphs_in(json.dumps(records), "a.json") == STORY
 
 
+@pytest.mark.parametrize(
+    "template", ["<p>{}</p>", "&nbsp;&nbsp;{}<br />\n", "{}<|endoftext|>\n", "**{}**\n"]
+)
+def test_markup_is_not_story(template):
+    assert paragraphs_in("".join(map(template.format, STORY))) == STORY
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        {"stories": {f"Tale {n}": paragraph for n, paragraph in enumerate(STORY)}},
+        {"columns": ["title", "text"], "data": [["A Tale", paragraph] for paragraph in STORY]},
+        [[{"from": "human", "value": STORY[0][::-1]}, {"from": "gpt", "value": p}] for p in STORY],
+    ],
+    ids=["by-title", "pandas", "chat"],
+)
+def test_the_prose_is_found_in_data_sets(data):
+    assert paragraphs_in(json.dumps(data), "a.json") == STORY
+
+
+def test_garbled_paragraphs_are_skipped_and_counted():
+    garbled = "“I’ll go,” said the robot.".encode().decode("cp1252", "replace")
+    corpus = read_paragraphs([Source("story.txt", "\n".join([*STORY, garbled]))])
+    assert (corpus.documents, corpus.skipped) == (STORY, {"garbled by a wrong encoding": 1})
+
+
 def test_chinese_is_rejoined_without_spaces():
     paragraphs = [
         f"{'甲乙丙丁戊己庚辛'[n]}曰：" + "山高月小，水落石出，" * 7 + "善。" for n in range(8)
