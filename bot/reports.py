@@ -84,6 +84,10 @@ async def job_status(app: App, guild_id: int) -> str:
     return "\n".join(lines) or say("Nothing has been trained here yet.")
 
 
+def figure(score: float) -> str:
+    return f"{score:.4g}" if score < 1000 else f"{score:,.0f}"
+
+
 def _scores(measure: str, before: float, after: float) -> str:
-    change = f"{before:.4g} → {after:.4g} ({after / before - 1:+.1%})"
+    change = f"{figure(before)} → {figure(after)} ({after / before - 1:+.1%})"
     return say("Held-out {name}: {change}.", name=say(measure.replace("_", " ")), change=change)

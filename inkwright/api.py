@@ -86,7 +86,7 @@ def generate(
 
 def train(
     engine: str,
-    files: Sequence[Location],
+    files: Location | Sequence[Location],
     output: Location,
     *,
     minutes: float | None = None,
@@ -101,10 +101,13 @@ def train(
     options = validated(TrainingOptions, {"minutes": minutes, "preset": preset, "field": field})
     options.require_possible(chosen)
     require_usable(folder)
+    paths = [Path(files)] if isinstance(files, str | PathLike) else list(map(Path, files))
+    if not paths:
+        raise InkwrightError("Name a file to train on.")
     with tempfile.TemporaryDirectory() as scratch, ThreadPoolExecutor(1) as thread:
         job = Job(
             engine=engine,
-            files=list(map(Path, files)),
+            files=paths,
             max_bytes=MAX_UNPACKED_BYTES,
             options=options,
             version=folder.name,

@@ -76,5 +76,5 @@ async def evaluate(
     folders = await app.library.folders(shell.guild_id, engine, model)
     _, (version, loaded) = await app.library.load(engine, folders[:1])
     score = await app.executor.run(lambda: learner.evaluate(loaded, read_sources([file]), field))
-    readable = f"{learner.measure.replace('_', ' ')} {score:.4g} ({version})"
+    readable = f"{learner.measure.replace('_', ' ')} {reports.figure(score)} ({version})"
     shell.show(readable, **{learner.measure: score}, model=version)

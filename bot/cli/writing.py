@@ -29,6 +29,8 @@ def engine_command(engine: AnyEngine) -> click.Command:
     @with_shell
     async def command(shell: Shell, count: int, model: str | None, **asked: Any) -> None:
         picture, with_pinyin = asked.pop("picture", None), asked.pop("pinyin", False)
+        if (picture or with_pinyin) and not (picture and picture.suffix.lower() == ".png"):
+            raise InkwrightError("Name a PNG file for the picture, as in --picture poem.png.")
         asked["text"] = " ".join(asked["text"]) if asked["text"] else None
         seeds = _seeds(validated(engine.options, asked).seed, count)
         # Each result is a request of its own, so that its seed alone will write it again.

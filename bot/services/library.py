@@ -33,6 +33,10 @@ class Library:
 
     async def find(self, guild_id: int, version: str) -> StoredModel:
         """A server can name only its own models."""
+        if version == SHIPPED:
+            raise InkwrightError(
+                "The shipped models are part of Inkwright: name a trained version."
+            )
         for model in await self.versions(guild_id):
             if model.version == version:
                 return model

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, Field, field_validator
 from pydantic.json_schema import SkipJsonSchema
 
 from inkwright.engines.poem.script import Script
@@ -47,3 +47,8 @@ class PoemOptions(Options, frozen=True):
         description="A rhyme group such as 一东, or a character to rhyme with",
     )
     revision: SkipJsonSchema[Revision | None] = None  # Set by a follow-up, never typed.
+
+    @field_validator("form", mode="before")
+    @classmethod
+    def _in_either_script(cls, form: object) -> object:
+        return form.replace("絕", "绝") if isinstance(form, str) else form

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from inkwright.engines.prose.prompts import in_sentence_case, is_cut_short, to_heal
 from inkwright.engines.prose.storyteller import Storyteller
 from inkwright.engines.prose.words import WordRules, spaced, split_unfinished, words_of
 from inkwright.models.arrays import Floats, Ids, Mask
@@ -16,7 +17,7 @@ from inkwright.models.sampler import check_deadline
 _EARLIEST_END, _LATEST_END = 0.85, 1.3  # As shares of the length asked for.
 _GRACE_WORDS = 12  # Beyond that, so that even a short text has room to finish its sentence.
 _LONGEST_WORD = 40
-_MOST_HEALED = 6  # Tokens at the end of the prompt that may be chosen again.
+_BEFORE_A_WORD = "\"'([-—/"  # A word may follow these with no space.
 _HASTE = 0.3  # Added to the logits of full stops, for each word past the length asked for.
 # For the pointer: it should return to the prompt's names, and not echo what it has written.
 _NAME_EMPHASIS, _ECHO_EMPHASIS = 3.0, -1.5
@@ -56,7 +57,7 @@ class StoryDraft:
         deadline: float,
     ) -> None:
         self._teller, self._words, self._rules = teller, words, rules
-        self._prompt, self._deadline = straighten(prompt), deadline
+        self._prompt, self._deadline = in_sentence_case(teller, straighten(prompt)), deadline
         self._typed = words_of(self._prompt)
         names = teller.lexicon.names_in(self._prompt)
         self._spellings = {name.casefold(): teller.model.tokenizer.encode(name) for name in names}
@@ -65,16 +66,24 @@ class StoryDraft:
     def _begin(self, is_word_whole: bool) -> None:
         teller, text = self._teller, self._prompt
         tokens, allowed = teller.model.tokenizer.encode(text), teller.writable
-        if split_unfinished(text)[1]:
+        if text[-1] not in _BEFORE_A_WORD:
             allowed = allowed & ~teller.joins_word
-            count, tail = (0, "") if is_word_whole else _to_heal(teller, text, tokens)
-            if count:
-                allowed, tokens = teller.covering(tail), tokens[:-count]
-                text = text.removesuffix(tail if text.endswith(tail) else tail[1:])
-        reading, emphases = Reading(teller.model), _emphases(tokens, self._spellings.values())
-        for token, emphasis in zip(tokens, emphases, strict=True):
+        may_be_cut = not is_word_whole and split_unfinished(text)[1]
+        healed, tail = to_heal(teller, text, tokens) if may_be_cut else (0, "")
+        emphasised = list(zip(tokens, _emphases(tokens, self._spellings.values()), strict=True))
+        reading, settled = Reading(teller.model), len(tokens) - healed
+        for token, emphasis in emphasised[:settled]:
             check_deadline(self._deadline)
             reading.read(token, emphasis)
+        if healed and (
+            self._typed[-1] not in teller.lexicon
+            or is_cut_short(teller, reading, tokens[settled:], tail)
+        ):
+            allowed = teller.covering(tail)
+            text = text.removesuffix(tail if text.endswith(tail) else tail[1:])
+        else:
+            for token, emphasis in emphasised[settled:]:
+                reading.read(token, emphasis)
         before, unfinished = split_unfinished(text)
         finished = words_of(before)
         count = len(finished) - len(self._typed)
@@ -152,21 +161,6 @@ def _emphases(tokens: list[int], names: Iterable[list[int]]) -> list[float]:
         for found in re.finditer(re.escape("".join(map(chr, name))), packed):
             emphases[found.start()] = _NAME_EMPHASIS
     return emphases
-
-
-def _to_heal(teller: Storyteller, prompt: str, tokens: list[int]) -> tuple[int, str]:
-    """How many of the prompt's last tokens to choose again as one that covers them, and their text.
-
-    A word that is cut short is encoded unlike the start of the whole word, which would mislead.
-    """
-    *earlier, last = words_of(prompt)
-    if teller.lexicon.has_word_beginning(last) or any(word.startswith(last) for word in earlier):
-        for count in range(min(len(tokens), _MOST_HEALED), 0, -1):
-            tail = "".join(teller.additions[tokens[-count:]])
-            is_typed = teller.writable[tokens[-count:]].all() and prompt.endswith(tail.lstrip())
-            if is_typed and teller.covering(tail).any():
-                return count, tail
-    return 0, ""
 
 
 def _closing_quotes(paragraph: str) -> str:

@@ -74,6 +74,9 @@ def test_eval_gives_each_engines_measure(cli, tmp_path):
     [
         (["run"], "Set DISCORD_TOKEN"),
         (["run", "--config", "nowhere.toml"], "nowhere.toml"),
+        (["poem", "春", "--pinyin"], "Name a PNG file"),
+        (["poem", "春", "--picture", "a.jpg"], "Name a PNG file"),
+        (["model", "delete", "shipped"], "part of Inkwright"),
         (["poem", "春", "--creativity", "nan"], "creativity should be"),
         (["poem", "春", "--form", "sonnet"], "五绝"),
         (["poem", "春", "--model", "../other"], "no model"),

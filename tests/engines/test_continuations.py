@@ -29,6 +29,28 @@ def test_a_word_cut_in_half_is_finished(write_prose):
     assert write_prose("She was a very beauti", creativity=0).text.startswith("ful")
 
 
+@pytest.mark.parametrize("prompt", ["Help me", "He was a", "They sat on the mat", "We won 🎉..."])
+def test_a_whole_word_or_an_emoji_is_not_lengthened(write_prose, prompt):
+    for seed in range(5):
+        assert re.match(r"\W", write_prose(prompt, seed, words=3).text)
+
+
+@pytest.mark.parametrize(
+    ("typed", "meant"),
+    [
+        (
+            "THE DRAGON WASN'T ANGRY. ALICE AND I SAW ZORBO",
+            "The dragon wasn't angry. Alice and I saw Zorbo",
+        ),
+        ("The Dragon Was Very Angry And", "The dragon was very angry and"),
+        ("It was a VERY long way to", "It was a very long way to"),
+    ],
+)
+def test_capitals_are_read_as_ordinary_text_and_shown_as_typed(write_prose, typed, meant):
+    result = write_prose(typed, words=10)
+    assert (result.lead, result.text) == (typed, write_prose(meant, words=10).text)
+
+
 def test_a_trailing_space_is_not_doubled(write_prose):
     result = write_prose("She opened the ", creativity=0)
     assert re.match(r"She opened the \w", result.lead + result.text)

@@ -181,3 +181,16 @@ def test_a_word_is_not_broken_to_fit_the_meter(write_poem):
     for seed in range(4):
         text = write_poem("窗外芭", seed, mode="opening", form="七绝").text
         assert text.startswith("窗外芭蕉")
+
+
+def test_a_greedy_poem_is_the_same_for_every_seed(write_poem):
+    assert write_poem("春", 1, creativity=0) == write_poem("春", 2, creativity=0)
+
+
+def test_a_form_may_be_named_in_traditional_script(write_poem):
+    assert write_poem("春", form="五絕") == write_poem("春", form="五绝")
+
+
+def test_an_acrostic_that_outgrows_its_form_says_so(write_poem):
+    poem = write_poem("祝君生日快乐", mode="acrostic", form="五绝")
+    assert poem.notes[0] == "So many characters need the eight lines of a 五律."

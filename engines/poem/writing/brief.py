@@ -92,6 +92,10 @@ def _acrostic(brief: Brief, heads: str) -> Brief:
     form = brief.form and Form(
         max(brief.form.lines, 4 if len(heads) <= 4 else 8), brief.form.length
     )
+    if form and form != brief.form:
+        brief.notes.append(
+            say("So many characters need the eight lines of a {form}.", form=form.name)
+        )
     return replace(brief, form=form, placed=[Phrase(head, n) for n, head in enumerate(heads)])
 
 

@@ -31,7 +31,8 @@ def compose(poet: Poet, request: Request[PoemOptions]) -> Generation:
     options, blocked = request.options, request.blocked_words
     brief = read_brief(options, poet.themes)
     require_unblocked(options.text, blocked)
-    rng = np.random.default_rng(request.seed)
+    # Plans are drawn by lot too, and a greedy poem should be the same for every seed.
+    rng = np.random.default_rng(request.seed if options.creativity else 0)
     draft: RegulatedDraft | FreeDraft
     if brief.form:
         draft = RegulatedDraft(poet, brief, brief.form, blocked, rng)
