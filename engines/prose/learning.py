@@ -15,6 +15,7 @@ from inkwright.models.prose import trainer
 from inkwright.models.prose.architectures import Architecture
 from inkwright.models.prose.export import export_step
 from inkwright.models.prose.model import ProseModel, save_model
+from inkwright.models.prose.phrasebook import Phrasebook
 from inkwright.models.prose.recipes import FINE_TUNING, NEW_LANGUAGE, PRESETS, Recipe
 from inkwright.models.prose.tokenizers import UNKNOWN, Tokenizer
 from inkwright.models.shortlist import token_frequencies
@@ -32,9 +33,12 @@ def learn(lesson: Lesson, folder: Path) -> dict[str, Any]:
     save_model(folder, architecture, tokenizer, weights, export_step(architecture, weights))
     inherited = Fingerprints.load(lesson.base) if lesson.base else Fingerprints()
     inherited.including(fingerprint_runs(lesson.corpus.documents)).save(folder)
-    is_same_language = recipe is FINE_TUNING
-    known = Lexicon.load(lesson.base) if lesson.base and is_same_language else Lexicon()
+    known, phrasebook = Lexicon(), Phrasebook()
+    if lesson.base and recipe is FINE_TUNING:  # The language and its tokens are the base's.
+        known, phrasebook = Lexicon.load(lesson.base), Phrasebook.load(lesson.base)
     known.including(lesson.corpus.documents).save(folder)
+    if lesson.base:
+        phrasebook.including(tokens).save(folder)
     return {
         "architecture": architecture.model_dump(),
         "recipe": recipe.model_dump(),

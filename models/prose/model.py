@@ -12,6 +12,7 @@ from inkwright.models.arrays import Floats, Tensors
 from inkwright.models.folder import save_weights
 from inkwright.models.prose.architectures import Architecture
 from inkwright.models.prose.interpreter import Step, StepInterpreter
+from inkwright.models.prose.phrasebook import CONTEXT, Phrasebook
 from inkwright.models.prose.recall import HIGHEST_OFFER, Places
 from inkwright.models.prose.tokenizers import Tokenizer
 
@@ -36,6 +37,7 @@ class ProseModel:
         self.architecture: Architecture = TypeAdapter(Architecture).validate_json(described)
         kind = self.architecture.tokenizer
         self.tokenizer: Tokenizer = kind((folder / kind.file).read_bytes())
+        self.phrasebook = Phrasebook.load(folder)
         self._export = export or (folder / _EXPORT).read_bytes()
         self._threads = threading.local()
         self._interpreter()  # A damaged export should fail here, not in mid-story.
@@ -66,12 +68,14 @@ class Reading:
         self._model, self._count = model, 0
         self._places = Places() if use_pointer and architecture.pointer else None
         self._window = model.tokenizer.encode("\n") * architecture.window
+        self._recent = self._window[-1:]
         self._step = model.step(self._window, np.zeros(architecture.state_size, np.float32))
 
     def read(self, token: int, emphasis: float = 0) -> None:
         """`emphasis` is added to the logit with which the pointer will offer this token again."""
         before = self._step
         self._window = [*self._window[1:], token]
+        self._recent = [*self._recent, token][-CONTEXT:]
         self._step = self._model.step(self._window, before.state)
         if self._places:
             self._places.record(self._count, before.cue, token, self._step.kind, emphasis)
@@ -86,6 +90,7 @@ class Reading:
             tokens, scores = self._places.scores(self._count, self._step.cue)
             np.add.at(weights, tokens, np.exp(np.minimum(scores - top, HIGHEST_OFFER)))
         weights /= weights.sum()
+        self._model.phrasebook.lean(weights, self._recent)
         return weights
 
     def bookmark(self) -> "Reading":

@@ -15,6 +15,10 @@ class Recipe(BaseModel, frozen=True, extra="forbid"):
     table_epsilon: float = 1e-7  # Adam's. A larger one leaves alone the rows of absent tokens.
     orthogonalise: int = 0  # Newton-Schulz steps of the Muon optimizer; 0 uses Adam.
     weight_decay: float = 0
+    dropout: bool = True  # At the architecture's rate.
+    # The share of the change in the weights that is kept. On a small corpus, going too far and
+    # coming part of the way back does better than going gently.
+    kept: float = 1
 
 
 class Preset(BaseModel, frozen=True, extra="forbid"):
@@ -69,11 +73,14 @@ PRESETS = {
 }
 
 FINE_TUNING = Recipe(
-    schedule=Schedule(learning_rate=0.0003, passes=2),
+    schedule=Schedule(learning_rate=0.0012, passes=2),
     batch=32,
-    table_rate=25,
+    table_rate=12,
     table_epsilon=1e-5,
+    orthogonalise=4,
+    dropout=False,
+    kept=0.7,
 )
 NEW_LANGUAGE = Recipe(
-    schedule=Schedule(learning_rate=0.004, passes=8), batch=16, shortlist=400, table_rate=8
+    schedule=Schedule(learning_rate=0.004, passes=4), batch=32, shortlist=400, table_rate=8
 )

@@ -31,7 +31,11 @@ def train(
     keras.utils.set_random_seed(run.seed)
     network = Network(architecture, len(start["output_bias"]))
     network.assign(start)
-    return fit(ProseTrainer(network, tokens, held_out, recipe, run.seed), recipe.schedule, run)
+    trainer = ProseTrainer(network, tokens, held_out, recipe, run.seed)
+    weights, progress = fit(trainer, recipe.schedule, run)
+    for name, first in start.items():
+        weights[name] += (1 - recipe.kept) * (first - weights[name])
+    return weights, progress
 
 
 class ProseTrainer:
@@ -87,7 +91,7 @@ class ProseTrainer:
         self, batch: Batch, carried: Carried, shortlist: Shortlist
     ) -> tuple[Tensor, Carried, list[Tensor]]:
         with tf.GradientTape() as tape:
-            loss, carried = self._loss(batch, carried, shortlist, training=True)
+            loss, carried = self._loss(batch, carried, shortlist, self._recipe.dropout)
         return loss, carried, list(map(tf.convert_to_tensor, tape.gradient(loss, self._variables)))
 
     def _shortlist(self, targets: Ids, rng: np.random.Generator) -> Shortlist:

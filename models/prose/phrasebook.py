@@ -1,0 +1,70 @@
+"""Counts of a corpus's turns of phrase, which a fine-tuned network leans toward.
+
+A network that reads a book twice learns its manner, but few of its phrases.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from inkwright.models.arrays import Floats, Ids
+
+CONTEXT = 3  # Tokens.
+
+_FILE = "phrasebook.npz"
+_BITS = 16  # Of a token.
+_MOST_PHRASES = 400_000
+_TRUST = 60  # The network's word counts as this many sightings, for each phrase that fits.
+
+
+@dataclass(frozen=True)
+class Phrasebook:
+    """A phrase is one number: its context from the last token back, then the token that followed.
+
+    So in sorted order, the phrases that fit the last two tokens stand together, as do those that
+    fit the last three.
+    """
+
+    phrases: NDArray[np.uint64] = field(default_factory=lambda: np.empty(0, np.uint64))
+    counts: Floats = field(default_factory=lambda: np.empty(0, np.float32))
+
+    @classmethod
+    def load(cls, folder: Path) -> "Phrasebook":
+        if not (folder / _FILE).exists():  # A network that was trained from scratch has none.
+            return cls()
+        with (folder / _FILE).open("rb") as file:
+            return cls(**np.load(file))
+
+    def save(self, folder: Path) -> None:
+        np.savez(folder / _FILE, phrases=self.phrases, counts=self.counts)
+
+    def including(self, tokens: Ids) -> "Phrasebook":
+        wide = tokens.astype(np.uint64)
+        new = wide[CONTEXT:].copy()
+        for back in range(1, CONTEXT + 1):
+            new |= wide[CONTEXT - back : -back] << _BITS * (CONTEXT + 1 - back)
+        phrases, places = np.unique(np.concatenate([self.phrases, new]), return_inverse=True)
+        counts = np.bincount(places, np.concatenate([self.counts, np.ones(len(new))]))
+        # The commonest, and among equals a random few, or low token ids would be favoured.
+        ranks = counts + np.random.default_rng(0).random(len(counts))
+        kept = np.sort(ranks.argsort()[-_MOST_PHRASES:])
+        return Phrasebook(phrases[kept], counts[kept].astype(np.float32))
+
+    def lean(self, chances: Floats, recent: Sequence[int]) -> None:
+        """Move `chances` toward what followed the `recent` tokens in the corpus."""
+        if not len(self.phrases):
+            return
+        lowest = 0
+        for back, token in enumerate(reversed(recent), 1):
+            shift = _BITS * (CONTEXT + 1 - back)
+            lowest |= token << shift
+            bounds = np.array([lowest, lowest | (1 << shift) - 1], np.uint64)
+            start, end = self.phrases.searchsorted(bounds)
+            if back > 1 and start < end:  # What follows a single token, the network knows.
+                counts, trust = self.counts[start:end], _TRUST * int(end - start)
+                total = counts.sum() + trust
+                chances *= trust / total
+                np.add.at(chances, self.phrases[start:end].astype(np.uint16), counts / total)
