@@ -19,9 +19,3 @@ def under(prefix: str, tensors: Tensors) -> Tensors:
     """The inverse of `prefixed`: one group out of a flat collection."""
     start = f"{prefix}/"
     return {name.removeprefix(start): t for name, t in tensors.items() if name.startswith(start)}
-
-
-def log_softmax(logits: Floats) -> Floats:
-    shifted: Floats = logits - logits.max(axis=-1, keepdims=True)
-    shifted -= np.log(np.exp(shifted).sum(axis=-1, keepdims=True))
-    return shifted

@@ -38,10 +38,10 @@ class Network(torch.nn.Module):
 class PeerSheet:
     """Every candidate goes through the network and a full softmax at every step."""
 
-    def __init__(self, step, palette, model, output_layer, shape, count):
-        self._step, self._palette, self._breaks = step, palette, model.vocabulary.breaks
+    def __init__(self, step, palette, pen, shape, count):
+        self._step, self._palette, self._breaks = step, palette, pen.breaks
         self._shapes, self._tokens = np.full(count, shape), np.empty((0, count), np.int64)
-        self._state = [np.zeros((count, model.network.architecture.layers[0]), np.float32)] * 2
+        self._state = [np.zeros((count, pen.network.architecture.layers[0]), np.float32)] * 2
         self.write(np.full(count, START))
 
     def write(self, *rows):

@@ -27,9 +27,8 @@ class Storyteller:
         self.additions = np.array(additions)
         self.joins_word = np.array([bool(split_unfinished(text[:1])[1]) for text in additions])
         self.starts_word = np.array([text.lstrip()[:1].isalnum() for text in additions])
-        self.starts_plain_word = (
-            np.array([text[:2].islower() for text in additions]) & ~self.joins_word
-        )
+        is_plain = [text.lstrip()[:1].isalpha() and not text[:2].isupper() for text in additions]
+        self.starts_plain_word = np.array(is_plain) & ~self.joins_word
 
     def covering(self, text: str) -> Mask:
         """The tokens that add `text`, and perhaps more."""

@@ -16,7 +16,7 @@ CONTEXT = 3  # Tokens.
 
 _FILE = "phrasebook.npz"
 _BITS = 16  # Of a token.
-_MOST_PHRASES = 400_000
+_MOST_PHRASES, _MOST_READ = 400_000, 3_000_000
 _TRUST = 60  # The network's word counts as this many sightings, for each phrase that fits.
 
 
@@ -42,7 +42,7 @@ class Phrasebook:
         np.savez(folder / _FILE, phrases=self.phrases, counts=self.counts)
 
     def including(self, tokens: Ids) -> "Phrasebook":
-        wide = tokens.astype(np.uint64)
+        wide = tokens[:_MOST_READ].astype(np.uint64)
         new = wide[CONTEXT:].copy()
         for back in range(1, CONTEXT + 1):
             new |= wide[CONTEXT - back : -back] << _BITS * (CONTEXT + 1 - back)

@@ -48,11 +48,11 @@ class Pass:
 class OutputLayer:
     """The last layer, for all tokens or only for some."""
 
-    table: Floats  # (classes, width)
+    matrix: Floats  # (width, classes)
     bias: Floats | None
 
     def logits(self, features: Floats) -> Floats:
-        logits: Floats = features @ self.table.T
+        logits: Floats = features @ self.matrix
         if self.bias is not None:
             logits += self.bias
         return logits
@@ -138,7 +138,7 @@ class Network:
 
     def output_layer(self, classes: Ids | slice = slice(None)) -> OutputLayer:
         bias = self.weights["output_bias"][classes] if self.architecture.biases else None
-        return OutputLayer(self.weights[self._table][classes], bias)
+        return OutputLayer(self.weights[self._table][classes].T, bias)
 
     def gradients(
         self,
@@ -166,7 +166,7 @@ class Network:
             grads["output_bias"] = np.zeros_like(w["output_bias"])
             grads["output_bias"][classes] = d_logits.sum(axis=0)
         d_features = np.zeros_like(run.features)
-        d_features[scored.ravel()] = d_logits @ output_layer.table
+        d_features[scored.ravel()] = d_logits @ output_layer.matrix.T
 
         if run.neighbours is None:
             self._backward_layers(run, d_features, grads)

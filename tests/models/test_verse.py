@@ -13,7 +13,7 @@ from inkwright.models.verse.layout import FREE, shape_of
 from inkwright.models.verse.model import VerseModel
 from inkwright.models.verse.optimizers import Adam, clipping_scale
 from inkwright.models.verse.recipes import PRESETS
-from inkwright.models.verse.sheet import Sheet
+from inkwright.models.verse.sheet import Pen, Sheet
 from inkwright.models.verse.themes import learn_themes
 from inkwright.models.verse.trainer import VerseTrainer, train, untrained
 from inkwright.models.verse.vocabulary import UNKNOWN, Vocabulary
@@ -51,12 +51,13 @@ def test_each_character_is_shown_those_above_it():
     assert (shown["白"], shown["黄"], shown["楼"]) == ("", "白日", "目，流")
 
 
-def test_no_prediction_can_see_what_follows():
-    model = untrained([TOWER], PRESETS["small-lstm"].model_copy(update={"least_count": 1}), 0)
+@pytest.mark.parametrize("preset", ["classic", "small-gru", "small-lstm"])
+def test_no_prediction_can_see_what_follows(preset):
+    model = untrained([TOWER], PRESETS[preset].model_copy(update={"least_count": 1}), 0)
     batch = EncodedPoems([TOWER], model.vocabulary).batch(np.arange(1))
     all_at_once = model.network.forward(batch.cues).features
     output_layer, rng = model.network.output_layer(), np.random.default_rng(0)
-    sheet, tower = Sheet(model, output_layer, shape_of(TOWER), 3), 0
+    sheet, tower = Sheet(Pen(model, np.arange(len(model.vocabulary))), shape_of(TOWER), 3), 0
     for features, target in zip(all_at_once, batch.targets, strict=True):
         logits, rows = sheet.predict()
         np.testing.assert_allclose(logits[rows[tower]], output_layer.logits(features), atol=1e-4)

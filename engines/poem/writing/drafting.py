@@ -45,7 +45,7 @@ class Drafting:
     ) -> None:
         self.poet, self.palette = poet, palette
         self._repeat_cost = _FREE_REPEAT_COST if shape == FREE else _REGULATED_REPEAT_COST
-        self._sheet = Sheet(poet.model, palette.output_layer, shape, CANDIDATES)
+        self._sheet = Sheet(palette.pen, shape, CANDIDATES)
         self._prediction: _Prediction | None = None
         self.texts = [""] * CANDIDATES
         self.scores = np.zeros(CANDIDATES)

@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Mapping
-from dataclasses import replace
 from functools import cached_property
 from itertools import compress
 from pathlib import Path
@@ -22,6 +21,7 @@ from inkwright.engines.poem.script import to_script
 from inkwright.models.arrays import Floats, Ids
 from inkwright.models.fingerprints import Fingerprints
 from inkwright.models.verse.model import VerseModel
+from inkwright.models.verse.sheet import Pen
 from inkwright.models.verse.themes import Themes
 from inkwright.models.verse.vocabulary import END
 
@@ -36,8 +36,7 @@ class Palette:
         self.tokens = tokens
         self.symbols = "".join(model.vocabulary.symbols[token] for token in tokens.tolist())
         self.choice_of = {symbol: choice for choice, symbol in enumerate(self.symbols)}
-        layer = model.network.output_layer(tokens)
-        self.output_layer = replace(layer, table=np.asfortranarray(layer.table))  # Quicker.
+        self.pen = Pen(model, tokens)
         self.log_shares = np.log(shares[tokens] + 1e-3).astype(np.float32)
         doubled = themes.share([2 * symbol for symbol in self.symbols])
         self.doubles = set(compress(self.symbols, doubled))
@@ -72,7 +71,7 @@ class Poet:
             if len(readings) < _REGULATED_CHARACTERS and (usual := usual_readings(symbols[token])):
                 readings[token] = usual
         self.palette = Palette(self.model, np.array(list(readings), np.intp), shares, self.themes)
-        self.centre = self.model.network.output_layer().table.mean(axis=0)
+        self.centre = self.model.network.output_layer().matrix.mean(axis=1)
         self.tones = np.array([tones(usual) for usual in readings.values()], np.uint8)
         # For each set of tones that a cell may have: what to add to the logits to keep to it.
         fits = self.tones & np.arange(EITHER + 1)[:, None] != 0

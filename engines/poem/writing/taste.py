@@ -36,7 +36,7 @@ def _parallelism(poet: Poet, upper: str, lower: str) -> float:
 
     Characters of a kind (colours, numbers, birds) lie close in the network's output table.
     """
-    rows = poet.model.network.output_layer(poet.model.vocabulary.encode(upper + lower)).table
+    rows = poet.model.network.output_layer(poet.model.vocabulary.encode(upper + lower)).matrix.T
     rows = rows - poet.centre
     above, below = np.split(rows / np.linalg.norm(rows, axis=1, keepdims=True), 2)
     differs = [top != bottom for top, bottom in zip(upper, lower, strict=True)]
