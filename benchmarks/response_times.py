@@ -55,7 +55,7 @@ def at_the_command_line(data, passage):
     timed("history", "history", runs=3)
     timed("poem --picture", "poem", "雪", "--picture", "poem.png")
     timed("continue --count 1000", "continue", "The ferryman was...", "--count", 1000)
-    timed("poem --count 200", "poem", "雪", "--count", 200)
+    timed("poem --count 1000", "poem", "雪", "--count", 1000)
     for engine, folder, pattern in (("poem", "poems", "song*"), ("continue", "stories", "*.zip")):
         text = "".join(source.text for source in read_sources([*data.glob(f"{folder}/{pattern}")]))
         for megabytes in (1, 10):
