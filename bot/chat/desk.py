@@ -28,6 +28,7 @@ class Desk:
         self.app = app
         self._in_flight: set[asyncio.Future[None]] = set()
         self._is_closing = False
+        self._door = asyncio.Lock()
 
     async def attend(
         self, interaction: discord.Interaction, work: Callable[[], Awaitable[None]]
@@ -36,6 +37,10 @@ class Desk:
         finished = asyncio.get_running_loop().create_future()
         self._in_flight.add(finished)
         try:
+            async with (
+                self._door
+            ):  # A burst comes in one at a time, so the loop's turns stay short.
+                await asyncio.sleep(0)
             language = await self.language(caller_of(interaction).guild_id, interaction.locale)
             with speaking(language):
                 try:

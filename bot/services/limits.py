@@ -63,11 +63,10 @@ class Limits:
                 hours=math.ceil(-now % _DAY / 3600),
             )
         asker = (*member, activity)
-        if (wait := self._last_asked.get(asker, 0) + settings[COOLDOWN] - now) > 0 and settings[
-            COOLDOWN
-        ]:
-            raise InkwrightError("Not so fast: try again in {seconds} s.", seconds=math.ceil(wait))
         if settings[COOLDOWN]:
+            wait = math.ceil(self._last_asked.get(asker, 0) + settings[COOLDOWN] - now)
+            if wait > 0:
+                raise InkwrightError("Not so fast: try again in {seconds} s.", seconds=wait)
             self._last_asked[asker] = now
         used = self._used  # Today's, even if the day turns meanwhile.
         if is_counted:

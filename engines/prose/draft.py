@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from inkwright.engines.prose.prompts import in_sentence_case, is_cut_short, to_heal
+from inkwright.engines.prose.quotes import adds_stray_quote, closing_quotes
 from inkwright.engines.prose.storyteller import Storyteller
 from inkwright.engines.prose.words import WordRules, spaced, split_unfinished, words_of
 from inkwright.models.arrays import Floats, Ids, Mask
@@ -28,8 +29,6 @@ _NO_WORD = re.compile(r"\W{5}")
 _SENTENCE_END = re.compile(
     r"""(?<!\bMr)(?<!\bMrs)(?<!\bDr)(?<!\bSt)(?<!\b[A-Z])[.!?。！？]["'」』)]*$"""
 )
-# A single quote counts only where it cannot be an apostrophe, as it is in 'tis and boys'.
-_QUOTE = re.compile(r"""(?P<opening>(?<![^\s(—:："'])(?:"(?=[\w'])|'(?=[A-Z])))|"|(?<=[^\w\s])'""")
 
 
 @dataclass
@@ -105,6 +104,9 @@ class StoryDraft:
     def advance(self, choices: Ids) -> bool:
         step, token = self._steps[-1], int(choices[0])
         addition = self._teller.model.tokenizer.addition(step.text, token)
+        if adds_stray_quote(step.text, addition):
+            step.vetoed.append(token)
+            return False
         text = step.text + addition
         completed, unfinished = split_unfinished(step.unfinished_word + addition)
         finished, count = step.finished_words, step.word_count
@@ -132,7 +134,7 @@ class StoryDraft:
             text = ends[-1]
         else:
             text = split_unfinished(self._steps[-1].text)[0].rstrip(" \n,;:—\"'，、") + "…"
-        return text[len(self._prompt) :] + _closing_quotes(text.rpartition("\n")[2])
+        return text[len(self._prompt) :] + closing_quotes(text)
 
     def _is_made_up(self, word: str) -> bool:
         """Subwords can spell what is no word, or garble a name. Only cased scripts are judged."""
@@ -161,14 +163,3 @@ def _emphases(tokens: list[int], names: Iterable[list[int]]) -> list[float]:
         for found in re.finditer(re.escape("".join(map(chr, name))), packed):
             emphases[found.start()] = _NAME_EMPHASIS
     return emphases
-
-
-def _closing_quotes(paragraph: str) -> str:
-    """What it takes to close the quotations that stand open, the innermost first."""
-    standing_open = ""
-    for quote in _QUOTE.finditer(paragraph):
-        outer = (
-            standing_open.rpartition(quote[0])[0] if quote[0] in standing_open else standing_open
-        )
-        standing_open = outer + (quote["opening"] or "")
-    return standing_open[::-1]

@@ -5,6 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from inkwright.engines.prose.quotes import adds_stray_quote
 from inkwright.engines.prose.words import WordRules, fingerprint_runs, spaced, words_of
 from inkwright.models.errors import InkwrightError
 from inkwright.models.fingerprints import Fingerprints
@@ -79,6 +80,27 @@ def test_an_open_quotation_is_closed(write_prose):
     for seed in range(5):
         result = write_prose('She said, "I think that', seed, words=5)
         assert '"' in result.text
+
+
+@pytest.mark.parametrize(
+    ("text", "addition", "is_stray"),
+    [
+        ("I will go", '."', True),
+        ('"Yes.\nI will go', '."', True),
+        ('"I always say,', ' "', True),
+        ('"I will go', '."', False),
+        ('"Yes," he said,', ' "', False),
+        ('"But I—', '"', False),
+    ],
+)
+def test_a_quote_without_a_partner_is_told_from_one_with(text, addition, is_stray):
+    assert adds_stray_quote(text, addition) == is_stray
+
+
+def test_speech_that_was_never_opened_is_not_closed(write_prose):
+    for seed in range(10):
+        first, *_ = write_prose("Yes, I think so,", seed, words=5).text.split("\n")
+        assert first.count('"') % 2 == 0
 
 
 def test_the_seed_decides_the_text(write_prose):

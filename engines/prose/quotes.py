@@ -1,0 +1,28 @@
+"""Keeping quotation marks in pairs, within a text's last paragraph."""
+
+import re
+
+# A single quote counts only where it cannot be an apostrophe, as it is in 'tis and boys'.
+_QUOTE = re.compile(r"""(?P<opening>(?<![^\s(—:："'])(?:"(?=[\w'])|'(?=[A-Z])))|"|(?<=[^\w\s])'""")
+_BEFORE_A_CLOSING = re.compile("[A-Za-z.,;!?。！？]")
+
+
+def closing_quotes(text: str) -> str:
+    """What it takes to close the quotations that stand open, the innermost first."""
+    standing_open = ""
+    for quote in _QUOTE.finditer(text.rpartition("\n")[2]):
+        outer = (
+            standing_open.rpartition(quote[0])[0] if quote[0] in standing_open else standing_open
+        )
+        standing_open = outer + (quote["opening"] or "")
+    return standing_open[::-1]
+
+
+def adds_stray_quote(text: str, addition: str) -> bool:
+    """Whether a double quote would close what is not open, or open within what is."""
+    if '"' not in addition:
+        return False
+    before = text + addition.partition('"')[0]
+    if '"' in closing_quotes(before):
+        return before.endswith(" ")
+    return bool(_BEFORE_A_CLOSING.fullmatch(before[-1:]))
