@@ -2,6 +2,7 @@
 
 import re
 import textwrap
+import unicodedata
 from collections.abc import Iterator, Sequence
 from itertools import chain, dropwhile, pairwise
 
@@ -85,7 +86,7 @@ def _divided(paragraph: str, most: int) -> list[str]:
 
 def _paragraphs(text: str) -> Iterator[str]:
     """A file may hold several Gutenberg books, each between a header and a licence."""
-    whole, *books = _GUTENBERG_START.split(single_spaced(text))
+    whole, *books = _GUTENBERG_START.split(single_spaced(unicodedata.normalize("NFC", text)))
     for book in books or [whole]:
         story = straighten(without_markup(_GUTENBERG_END.split(book, maxsplit=1)[0]))
         story = _ITALICS.sub("", _EDITORS_TAG.sub("", story)).replace("--", "—")

@@ -59,6 +59,10 @@ def test_every_book_in_a_file_is_read():
     )
 
 
+def test_accents_that_were_saved_apart_are_joined():
+    assert paragraphs_in("The cafe\u0301 was shut.") == ["The café was shut."]
+
+
 def test_double_spacing_is_undone():
     wrapped = "\n\n".join(textwrap.fill(paragraph, 70) for paragraph in STORY)
     assert paragraphs_in(wrapped.replace("\n", "\n\n")) == STORY
