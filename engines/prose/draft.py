@@ -25,7 +25,6 @@ _NAME_EMPHASIS, _ECHO_EMPHASIS = 3.0, -1.5
 _WEARINESS, _WEARY_TOKENS = 0.4, 48  # Off a word's logit, for each use within so many tokens.
 _NAME_REST = 60  # Characters after a name, in which it loses its emphasis.
 
-_NO_WORD = re.compile(r"\W{5}")
 _SENTENCE_END = re.compile(
     r"""(?<!\bMr)(?<!\bMrs)(?<!\bDr)(?<!\bSt)(?<!\b[A-Z])[.!?。！？]["'」』)]*$"""
 )
@@ -64,7 +63,10 @@ class StoryDraft:
 
     def _begin(self, is_word_whole: bool) -> None:
         teller, text = self._teller, self._prompt
-        tokens, allowed = teller.model.tokenizer.encode(text), teller.writable
+        tokens, allowed = (
+            teller.model.tokenizer.encode(text),
+            teller.writable & teller.fit_after(text),
+        )
         if text[-1] not in _BEFORE_A_WORD:
             allowed = allowed & ~teller.joins_word
         may_be_cut = not is_word_whole and split_unfinished(text)[1]
@@ -121,8 +123,8 @@ class StoryDraft:
             return False
         reading = step.reading.bookmark()
         reading.read(token, _ECHO_EMPHASIS if self._teller.starts_plain_word[token] else 0)
-        writable = self._teller.starts_word if _NO_WORD.search(text[-5:]) else self._teller.writable
-        self._steps.append(_Step(reading, text, finished, unfinished, writable, count, token))
+        allowed = self._teller.fit_after(text)
+        self._steps.append(_Step(reading, text, finished, unfinished, allowed, count, token))
         may_end = count >= _EARLIEST_END * self._words and _SENTENCE_END.search(text[-12:])
         return bool(may_end) or count >= _LATEST_END * self._words + _GRACE_WORDS
 

@@ -12,6 +12,8 @@ from inkwright.models.fingerprints import Fingerprints
 from inkwright.models.prose.model import ProseModel
 
 _SENTENCE_MARK = re.compile("[.!?。！？]")
+_PAUSES = tuple(",;:，。、；：！？")
+_NO_WORD = re.compile(r"\W{5}")
 
 
 class Storyteller:
@@ -29,6 +31,16 @@ class Storyteller:
         self.starts_word = np.array([text.lstrip()[:1].isalnum() for text in additions])
         is_plain = [text.lstrip()[:1].isalpha() and not text[:2].isupper() for text in additions]
         self.starts_plain_word = np.array(is_plain) & ~self.joins_word
+        self._after_pause = self.writable & [not text.startswith(_PAUSES) for text in additions]
+        self._after_break = self._after_pause & (self.additions != "\n")
+
+    def fit_after(self, text: str) -> Mask:
+        """The tokens that may follow `text`. A weak model would run marks together."""
+        if _NO_WORD.search(text[-5:]):
+            return self.starts_word
+        if text.endswith("\n"):
+            return self._after_break
+        return self._after_pause if text.endswith(_PAUSES) else self.writable
 
     def covering(self, text: str) -> Mask:
         """The tokens that add `text`, and perhaps more."""

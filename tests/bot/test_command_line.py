@@ -212,5 +212,6 @@ def test_the_classic_prose_preset_trains_saves_loads_and_continues(cli, tmp_path
 def test_a_new_language_is_learned(cli, poem_file):
     assert cli("continue", "铁马金甲").status
     assert cli("train", "continue", poem_file, "--minutes", 0.15, "--json").rows[0]["activated"]
-    text = cli("continue", "铁马金甲", "--json").rows[0]["text"]
+    text = cli("continue", "铁马金甲", "--seed", 1, "--json").rows[0]["text"]
     assert len(re.findall("[\u4e00-\u9fff]", text)) > len(text) / 2
+    assert not re.search("[，。\n][，。]|\n\n", text)
