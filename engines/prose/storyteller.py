@@ -32,7 +32,7 @@ class Storyteller:
         is_plain = [text.lstrip()[:1].isalpha() and not text[:2].isupper() for text in additions]
         self.starts_plain_word = np.array(is_plain) & ~self.joins_word
         self._after_pause = self.writable & [not text.startswith(_PAUSES) for text in additions]
-        self._after_break = self._after_pause & (self.additions != "\n")
+        self._after_break: Mask = self._after_pause & (self.additions != "\n")
 
     def fit_after(self, text: str) -> Mask:
         """The tokens that may follow `text`. A weak model would run marks together."""
