@@ -37,9 +37,8 @@ class Desk:
         finished = asyncio.get_running_loop().create_future()
         self._in_flight.add(finished)
         try:
-            async with (
-                self._door
-            ):  # A burst comes in one at a time, so the loop's turns stay short.
+            # A burst comes in one at a time, so the loop's turns stay short.
+            async with self._door:
                 await asyncio.sleep(0)
             language = await self.language(caller_of(interaction).guild_id, interaction.locale)
             with speaking(language):

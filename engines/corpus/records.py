@@ -53,7 +53,7 @@ def find_texts(source: Source, fits: Callable[[str], bool], field: str | None) -
             field=field,
             fields=_listed(fields),
         )
-    if _are_titles({name: fields[name] for name, size in sizes.items() if size}, sizes):
+    if _are_titles(fields, sizes):
         return [value for values in fields.values() for value in values if fits(value)]
     rivals = {name: fields[name] for name, size in sizes.items() if size >= most * _RIVAL_SHARE}
     if len(rivals) > 1:
@@ -67,9 +67,10 @@ def find_texts(source: Source, fits: Callable[[str], bool], field: str | None) -
 
 def _are_titles(fields: Fields, sizes: dict[str, int]) -> bool:
     """The name of a field recurs, and holds most of the text. A title or an author does neither."""
-    recurring = sum(len(values) > 1 for values in fields.values())
-    is_spread = len(fields) >= _FEWEST_PARTS and 2 * max(sizes.values()) < sum(sizes.values())
-    return is_spread and 2 * recurring < len(fields)
+    with_text = [name for name, size in sizes.items() if size]
+    recurring = sum(len(fields[name]) > 1 for name in with_text)
+    is_spread = len(with_text) >= _FEWEST_PARTS and 2 * max(sizes.values()) < sum(sizes.values())
+    return is_spread and 2 * recurring < len(with_text)
 
 
 def _fitting_size(values: list[str], fits: Callable[[str], bool]) -> int:

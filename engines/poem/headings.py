@@ -19,7 +19,7 @@ _COMMENTARY = re.compile(
     r"|[创創写寫]作背景|(?:作者|[诗詩]人)[简簡]介|[题題]解)及?)+(?:\W+|$)"
 )
 _FOOTNOTE = re.compile(r"(?:[①-⒛]|[\[(（〔]\d+[\])）〕])[^，。：]{1,12}：")
-_PINYIN = re.compile(r"(?=.*[āáǎàēéěèīíǐìōóǒòūúǔù])[^\u3400-\u9fff]*")
+_PINYIN = re.compile(r"(?=[^\u3400-\u9fff]*[āáǎàēéěèīíǐìōóǒòūúǔù])[^\u3400-\u9fff]*")
 _MOST_HEADINGS = 6
 
 

@@ -63,10 +63,7 @@ class StoryDraft:
 
     def _begin(self, is_word_whole: bool) -> None:
         teller, text = self._teller, self._prompt
-        tokens, allowed = (
-            teller.model.tokenizer.encode(text),
-            teller.writable & teller.fit_after(text),
-        )
+        tokens, allowed = teller.model.tokenizer.encode(text), teller.fit_after(text)
         if text[-1] not in _BEFORE_A_WORD:
             allowed = allowed & ~teller.joins_word
         may_be_cut = not is_word_whole and split_unfinished(text)[1]

@@ -67,16 +67,14 @@ class Reading:
         architecture = model.architecture
         self._model, self._count = model, 0
         self._places = Places() if use_pointer and architecture.pointer else None
-        self._window = model.tokenizer.encode("\n") * architecture.window
-        self._recent = self._window[-1:]
-        self._step = model.step(self._window, np.zeros(architecture.state_size, np.float32))
+        self._recent = model.tokenizer.encode("\n") * max(architecture.window, CONTEXT)
+        self._step = self._stepped(np.zeros(architecture.state_size, np.float32))
 
     def read(self, token: int, emphasis: float = 0) -> None:
         """`emphasis` is added to the logit with which the pointer will offer this token again."""
         before = self._step
-        self._window = [*self._window[1:], token]
-        self._recent = [*self._recent, token][-CONTEXT:]
-        self._step = self._model.step(self._window, before.state)
+        self._recent = [*self._recent[1:], token]
+        self._step = self._stepped(before.state)
         if self._places:
             self._places.record(self._count, before.cue, token, self._step.kind, emphasis)
         self._count += 1
@@ -96,3 +94,6 @@ class Reading:
     def bookmark(self) -> "Reading":
         """A copy to go back to. It shares the pointer's places, whose older ones do not change."""
         return copy(self)
+
+    def _stepped(self, state: Floats) -> Step:
+        return self._model.step(self._recent[-self._model.architecture.window :], state)

@@ -57,13 +57,13 @@ class Phrasebook:
         """Move `chances` toward what followed the `recent` tokens in the corpus."""
         if not len(self.phrases):
             return
-        lowest = 0
-        for back, token in enumerate(reversed(recent), 1):
+        lowest = recent[-1] << _BITS * CONTEXT
+        for back in range(2, CONTEXT + 1):  # What follows a single token, the network knows.
             shift = _BITS * (CONTEXT + 1 - back)
-            lowest |= token << shift
+            lowest |= recent[-back] << shift
             bounds = np.array([lowest, lowest | (1 << shift) - 1], np.uint64)
             start, end = self.phrases.searchsorted(bounds)
-            if back > 1 and start < end:  # What follows a single token, the network knows.
+            if start < end:
                 counts, trust = self.counts[start:end], _TRUST * int(end - start)
                 total = counts.sum() + trust
                 chances *= trust / total
