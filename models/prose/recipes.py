@@ -82,5 +82,5 @@ FINE_TUNING = Recipe(
     kept=0.7,
 )
 NEW_LANGUAGE = Recipe(
-    schedule=Schedule(learning_rate=0.004, passes=4), batch=32, shortlist=400, table_rate=8
+    schedule=Schedule(learning_rate=0.001, passes=4), batch=32, shortlist=400, table_rate=32
 )
