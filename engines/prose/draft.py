@@ -103,7 +103,8 @@ class StoryDraft:
     def advance(self, choices: Ids) -> bool:
         step, token = self._steps[-1], int(choices[0])
         addition = self._teller.model.tokenizer.addition(step.text, token)
-        if adds_stray_quote(step.text, addition):
+        # At an opening a bare space adds nothing, and could be chosen for ever.
+        if not addition or adds_stray_quote(step.text, addition):
             step.vetoed.append(token)
             return False
         text = step.text + addition

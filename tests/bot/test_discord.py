@@ -63,7 +63,7 @@ async def test_users_text_stays_text_and_refusals_stay_private(world, monkeypatc
 
 
 async def test_a_long_story_comes_as_a_file(world):
-    reply = await world.home.ask("continue", text="* The cat sat. " * 260, words=500)
+    reply = await world.home.ask("continue", text="* The cat sat. " * 260, words=500, seed=1)
     assert len(reply.content) <= 2000
     assert reply.attachments[0].size > 5000
 

@@ -103,6 +103,11 @@ def test_speech_that_was_never_opened_is_not_closed(write_prose):
         assert first.count('"') % 2 == 0
 
 
+@pytest.mark.parametrize("seed", [7, 27, 1027])
+def test_a_story_does_not_stall_on_spaces(write_prose, seed):
+    assert len(words_of(write_prose("* The cat sat. " * 260, seed, words=500).text)) >= 425
+
+
 def test_the_seed_decides_the_text(write_prose):
     assert write_prose(PROMPT, 1) == write_prose(PROMPT, 1) != write_prose(PROMPT, 2)
 
