@@ -38,7 +38,7 @@ class Progress(BaseModel):
     steps: int = 0
     tokens: int = 0
     seconds: float = 0
-    fraction: float = 0  # Of the time or of the passes, whichever will run out first.
+    fraction: float = 0  # Of the budget or of the passes, whichever will run out first.
     loss: float = 0  # Nats a token, since the previous report.
     held_out: list[float] = []  # Nats a token, at each check so far.
 
@@ -68,6 +68,12 @@ class Run:
     checkpoint: Path | None = None  # Written as the run goes.
     report: Callable[[Progress], None] = lambda progress: None
     resume: bool = False
+    # A budget in place of `seconds`. The clock then decides nothing, so the same seed and steps
+    # give the same weights.
+    steps: int | None = None
+
+    def spent(self, progress: Progress) -> float:
+        return progress.steps / self.steps if self.steps else progress.seconds / self.seconds
 
 
 def fit(trainer: Trainer, schedule: Schedule, run: Run) -> tuple[Tensors, Progress]:
@@ -87,10 +93,11 @@ def fit(trainer: Trainer, schedule: Schedule, run: Run) -> tuple[Tensors, Progre
         progress.seconds = time.perf_counter() - started
         passes = progress.steps / trainer.steps_per_pass
         before = progress.fraction
-        progress.fraction = min(1, max(progress.seconds / run.seconds, passes / schedule.passes))
+        progress.fraction = min(1, max(run.spent(progress), passes / schedule.passes))
 
         is_due = int(progress.fraction * _CHECKS) > int(before * _CHECKS)
-        if progress.fraction == 1 or (is_due and checking < _CHECKING_SHARE * progress.seconds):
+        is_affordable = bool(run.steps) or checking < _CHECKING_SHARE * progress.seconds
+        if progress.fraction == 1 or (is_due and is_affordable):
             _require_finite(held_out := trainer.held_out_loss())
             checking += time.perf_counter() - started - progress.seconds
             if held_out < min(progress.held_out, default=math.inf):
