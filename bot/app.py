@@ -5,19 +5,19 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from inkwright.bot.config import Config
-from inkwright.bot.services.library import Library
 from inkwright.bot.services.limits import Limits
 from inkwright.bot.services.privacy import Privacy
 from inkwright.bot.services.settings import Settings
+from inkwright.bot.services.versions import ModelVersions
 from inkwright.bot.services.writer import Writer
 from inkwright.bot.store.database import FILE_NAME, Database
 from inkwright.bot.store.log import Log
 from inkwright.bot.store.models import StoredModels
 from inkwright.bot.store.settings import StoredSettings
-from inkwright.engines.executor import FairExecutor
-from inkwright.engines.loading import ModelCache
 from inkwright.engines.registry import Engines
-from inkwright.engines.workers import LocalWorkers, Workers
+from inkwright.engines.running.executor import FairExecutor
+from inkwright.engines.running.loading import ModelCache
+from inkwright.engines.running.workers import LocalWorkers, Workers
 from inkwright.models.errors import InkwrightError
 
 if TYPE_CHECKING:
@@ -38,17 +38,17 @@ class App:
         self._workers: Workers = LocalWorkers(engines, cache, executor.threads)
         if serving.cluster:
             self._workers = self._cluster(serving.cluster)
-        self.library = library = Library(
+        self.models = models = ModelVersions(
             StoredModels(database), engines, config.data_dir / "models", cache, executor
         )
-        self.writer = Writer(limits, library, log, executor, self._workers, serving.timeout_seconds)
-        self.privacy = Privacy(config, database, settings, library)
+        self.writer = Writer(limits, models, log, executor, self._workers, serving.timeout_seconds)
+        self.privacy = Privacy(config, database, settings, models)
 
     @cached_property
     def training(self) -> "Training":
         from inkwright.bot.services.training import Training  # A poem need not wait for this.
 
-        return Training(self.config, self.database, self.library, self._workers)
+        return Training(self.config, self.database, self.models, self._workers)
 
     @classmethod
     async def open(cls, config: Config, engines: Engines) -> "App":
@@ -72,7 +72,7 @@ class App:
 
     def _cluster(self, address: str) -> Workers:
         try:
-            from inkwright.engines.cluster import ClusterWorkers
+            from inkwright.engines.running.cluster import ClusterWorkers
         except ModuleNotFoundError as error:
             raise InkwrightError("serving.cluster needs Inkwright's cluster extra.") from error
         workers = ClusterWorkers(address, self.config.serving.models_in_memory)

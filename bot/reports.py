@@ -1,7 +1,7 @@
 """What both interfaces say about corpora, training and models, as plain text."""
 
 from inkwright.bot.app import App
-from inkwright.bot.services.library import SHIPPED
+from inkwright.bot.services.versions import SHIPPED
 from inkwright.bot.store.models import StoredModel
 from inkwright.engines.training.job import Found, Trained
 from inkwright.language import say
@@ -42,22 +42,22 @@ def model_line(model: StoredModel) -> str:
 
 
 async def serving(app: App, guild_id: int, engine: str) -> str:
-    version = await app.library.active(guild_id, engine)
-    is_own = any(model.version == version for model in await app.library.versions(guild_id))
+    version = await app.models.active(guild_id, engine)
+    is_own = any(model.version == version for model in await app.models.versions(guild_id))
     shared = say("the shipped model") if version == SHIPPED else say("the default model")
     return say("{engine} uses {model}.", engine=engine, model=version if is_own else shared)
 
 
 async def model_list(app: App, guild_id: int) -> str:
     active = [await serving(app, guild_id, engine) for engine in app.engines]
-    models = [model_line(model) for model in reversed(await app.library.versions(guild_id))]
+    models = [model_line(model) for model in reversed(await app.models.versions(guild_id))]
     return "\n".join([*active, "", *(models or [say("No model has been trained here yet.")])])
 
 
 async def model_info(app: App, guild_id: int, version: str) -> str:
-    model = await app.library.find(guild_id, version)
-    manifest = await app.library.manifest(version)
-    is_active = version == await app.library.active(guild_id, model.engine)
+    model = await app.models.find(guild_id, version)
+    manifest = await app.models.manifest(version)
+    is_active = version == await app.models.active(guild_id, model.engine)
     origin = (
         say("Fine-tuned from {base}", base=manifest.base)
         if manifest.base

@@ -9,9 +9,9 @@ from pathlib import Path
 from typing import Any
 
 from inkwright.engines.corpus.files import read_sources
-from inkwright.engines.loading import load_model
 from inkwright.engines.protocol import AnyEngine, Generation, Learner, Lesson, Request
 from inkwright.engines.registry import require_well_formed
+from inkwright.engines.running.loading import load_model
 from inkwright.models.errors import InkwrightError
 from inkwright.models.fitting import Run
 

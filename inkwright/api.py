@@ -17,12 +17,12 @@ from typing import Any, Literal
 
 from inkwright.bot.parameters import validated
 from inkwright.engines.corpus.files import MAX_UNPACKED_BYTES
-from inkwright.engines.loading import ModelCache
 from inkwright.engines.poem.prosody.checker import Verdict
 from inkwright.engines.poem.prosody.checker import check as check_poem
 from inkwright.engines.poem.script import Script
 from inkwright.engines.protocol import MAX_SEED, AnyEngine, Generation, Request
 from inkwright.engines.registry import engine_named, installed_engines
+from inkwright.engines.running.loading import ModelCache
 from inkwright.engines.training.job import Job, Trained, TrainingOptions, require_usable
 from inkwright.engines.training.process import run_job
 from inkwright.models.errors import InkwrightError

@@ -54,8 +54,9 @@ def translation(message: str, language: Language) -> str | None:
 @cache
 def _catalogue(language: Language) -> dict[str, str]:
     """Traditional Chinese is converted from Simplified, so that the two cannot drift apart."""
-    text = files(__package__).joinpath("chinese.toml").read_text("utf-8")
-    catalogue: dict[str, str] = tomllib.loads(text)
+    catalogue: dict[str, str] = {}
+    for part in files(__package__).joinpath("chinese").iterdir():
+        catalogue |= tomllib.loads(part.read_text("utf-8"))
     if language == "zh-CN":
         return catalogue
     from opencc import OpenCC  # English need not wait for this.

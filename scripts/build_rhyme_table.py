@@ -16,7 +16,8 @@ from pathlib import Path
 
 from inkwright.engines.corpus.files import read_sources
 from inkwright.engines.poem.corpus import read_poems
-from inkwright.engines.poem.script import HAN_RUN, standard_form
+from inkwright.engines.poem.script import standard_form
+from inkwright.han import HAN_RUN
 from inkwright.models.verse.layout import FREE, lines_of, shape_of
 
 TABLE = Path(__file__).parent.parent / "engines/poem/prosody/rhymes.tsv"

@@ -15,7 +15,8 @@ from inkwright.bot.config import load_config
 from inkwright.language import say, speaking
 
 ROOT = Path(__file__).parent.parent
-CATALOGUE = tomllib.loads((ROOT / "inkwright/chinese.toml").read_text("utf-8"))
+PARTS = [tomllib.loads(part.read_text("utf-8")) for part in ROOT.glob("inkwright/chinese/*")]
+CATALOGUE = {english: text for part in PARTS for english, text in part.items()}
 # Only the operator reads these, in English.
 OPERATORS = "bot/cli/ bot/app.py bot/config.py bot/chat/standalone.py bot/chat/cog.py".split()
 OPERATORS += ["bot/chat/slash.py", "bot/services/backup.py"]

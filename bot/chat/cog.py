@@ -18,7 +18,7 @@ from inkwright.bot.chat.commands.settings import settings_commands
 from inkwright.bot.chat.commands.stats import stats_command
 from inkwright.bot.chat.commands.versions import model_commands
 from inkwright.bot.chat.commands.writing import Writing
-from inkwright.bot.chat.desk import Desk
+from inkwright.bot.chat.dispatcher import Dispatcher
 from inkwright.bot.chat.slash import AnyCommand, as_configured
 from inkwright.bot.chat.upkeep import Upkeep
 from inkwright.bot.config import Config
@@ -39,20 +39,20 @@ class Inkwright(commands.Cog, name=COG_NAME):
             undo.enter_context(threadpool_limits(1, "blas"))
             self.app = app = await App.open(self._config, engines)
             undo.push_async_callback(app.close)
-            self._desk = desk = Desk(app)
-            writing, history = Writing(desk), History(desk)
-            self._retraining = retraining = Retraining(desk, self._bot)
+            self._dispatcher = dispatcher = Dispatcher(app)
+            writing, history = Writing(dispatcher), History(dispatcher)
+            self._retraining = retraining = Retraining(dispatcher, self._bot)
             self._upkeep = Upkeep(self._bot, app.privacy)
             self._presses = writing.presses() | history.presses() | retraining.presses()
             offered = [*writing.commands(), *history.commands(), retraining.command()]
             makers = model_commands, settings_commands, stats_command, help_command
-            offered += [make(desk) for make in makers]
+            offered += [make(dispatcher) for make in makers]
             for command in as_configured(offered, self._config.commands):
                 self._add(command, undo)
             self._bot.add_dynamic_items(Control)
             undo.callback(self._bot.remove_dynamic_items, Control)
             undo.push_async_callback(self._upkeep.stop)
-            undo.push_async_callback(desk.close)
+            undo.push_async_callback(dispatcher.close)
             undo.push_async_callback(retraining.stop)
             if self._bot.is_ready():
                 await self.on_ready()
@@ -78,7 +78,9 @@ class Inkwright(commands.Cog, name=COG_NAME):
         await self.app.privacy.left(guild.id)
 
     async def pressed(self, interaction: discord.Interaction, action: str, subject: str) -> None:
-        await self._desk.attend(interaction, partial(self._presses[action], interaction, subject))
+        await self._dispatcher.dispatch(
+            interaction, partial(self._presses[action], interaction, subject)
+        )
 
     def _add(self, command: AnyCommand, undo: AsyncExitStack) -> None:
         try:

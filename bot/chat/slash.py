@@ -8,7 +8,7 @@ from typing import Any, Literal
 import discord
 from discord import app_commands
 
-from inkwright.bot.chat.desk import Desk
+from inkwright.bot.chat.dispatcher import Dispatcher
 from inkwright.bot.chat.replies import in_time, tell
 from inkwright.bot.parameters import Parameter
 from inkwright.engines.registry import engine_names
@@ -20,12 +20,16 @@ Handler = Callable[[discord.Interaction, dict[str, Any]], Awaitable[None]]
 
 
 def slash_command(
-    desk: Desk, name: str, description: str, parameters: Sequence[Parameter], handler: Handler
+    dispatcher: Dispatcher,
+    name: str,
+    description: str,
+    parameters: Sequence[Parameter],
+    handler: Handler,
 ) -> Command:
     """An option that is left out reaches `handler` as None, so that a server's default applies."""
 
     async def callback(interaction: discord.Interaction, **values: Any) -> None:
-        await desk.attend(interaction, lambda: handler(interaction, values))
+        await dispatcher.dispatch(interaction, lambda: handler(interaction, values))
 
     # discord.py reads a command's options from its callback's signature.
     required_first = sorted(parameters, key=lambda parameter: not parameter.required)
@@ -65,13 +69,13 @@ class AnswerGroup(app_commands.Group):
 
     def __init__(
         self,
-        desk: Desk,
+        dispatcher: Dispatcher,
         name: str,
         description: str,
         permitted: Callable[[discord.Interaction], Awaitable[Any]],
     ) -> None:
         super().__init__(name=name, description=description, guild_only=True)
-        self._desk, self._permitted = desk, permitted
+        self._dispatcher, self._permitted = dispatcher, permitted
 
     def sub(
         self, name: str, description: str, *parameters: Parameter
@@ -81,7 +85,7 @@ class AnswerGroup(app_commands.Group):
                 work = answer(await self._permitted(interaction), **values)
                 await tell(interaction, await in_time(interaction, work, private=True))
 
-            command = slash_command(self._desk, name, description, parameters, handler)
+            command = slash_command(self._dispatcher, name, description, parameters, handler)
             self.add_command(command)
             return command
 

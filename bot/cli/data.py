@@ -44,5 +44,5 @@ async def forget(shell: Shell, user_id: int) -> None:
 @with_shell
 async def backup(shell: Shell, folder: Path) -> None:
     """Copy the database and the trained models to a new FOLDER. The bot may be running."""
-    models = await back_up(shell.app.database, shell.app.library.folder, folder)
+    models = await back_up(shell.app.database, shell.app.models.folder, folder)
     shell.show(f"The backup is in {folder} (models: {models}).", folder=str(folder), models=models)

@@ -15,8 +15,8 @@ from inkwright.bot.cli.context import config_from, config_option
 from inkwright.bot.cli.output import json_option, show
 from inkwright.bot.cli.running import token_from_environment
 from inkwright.bot.store.models import StoredModels
-from inkwright.engines.loading import load_model
 from inkwright.engines.registry import engine_named, engine_names, installed_engines
+from inkwright.engines.running.loading import load_model
 from inkwright.models.errors import InkwrightError
 
 _TOKEN = re.compile(r"[\w-]{20,}\.[\w-]{5,}\.[\w-]{25,}", re.ASCII)
@@ -74,7 +74,7 @@ async def _examine(config: Path | None, report: _Report) -> None:
             _require_room(app.config.data_dir)
         for model in await StoredModels(app.database).everyones():
             with report.checking(f"model {model.version} of server {model.guild_id}"):
-                load_model(engine_named(engines, model.engine), app.library.folder / model.version)
+                load_model(engine_named(engines, model.engine), app.models.folder / model.version)
     finally:
         await app.close()
 

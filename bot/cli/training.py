@@ -73,8 +73,8 @@ async def evaluate(
     app = shell.app
     engine = engine_named(app.engines, name)
     learner = as_learner(engine)
-    folders = await app.library.folders(shell.guild_id, engine, model)
-    _, (version, loaded) = await app.library.load(engine, folders[:1])
+    folders = await app.models.folders(shell.guild_id, engine, model)
+    _, (version, loaded) = await app.models.load(engine, folders[:1])
     score = await app.executor.run(lambda: learner.evaluate(loaded, read_sources([file]), field))
     readable = f"{learner.measure.replace('_', ' ')} {reports.figure(score)} ({version})"
     shell.show(readable, **{learner.measure: score}, model=version)

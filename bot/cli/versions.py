@@ -15,12 +15,12 @@ def model() -> None:
 @with_shell
 async def list_models(shell: Shell) -> None:
     """Show what is in use, and every trained version."""
-    library = shell.app.library
+    models = shell.app.models
     if not shell.as_json:
         click.echo(await reports.model_list(shell.app, shell.guild_id))
         return
-    for stored in await library.versions(shell.guild_id):
-        is_active = stored.version == await library.active(shell.guild_id, stored.engine)
+    for stored in await models.versions(shell.guild_id):
+        is_active = stored.version == await models.active(shell.guild_id, stored.engine)
         shell.show("", **stored.model_dump(), active=is_active)
 
 
@@ -30,7 +30,7 @@ async def list_models(shell: Shell) -> None:
 async def info(shell: Shell, version: str) -> None:
     """Show where a version came from, and how it scored."""
     readable = await reports.model_info(shell.app, shell.guild_id, version)
-    shell.show(readable, **(await shell.app.library.manifest(version)).model_dump())
+    shell.show(readable, **(await shell.app.models.manifest(version)).model_dump())
 
 
 @model.command()
@@ -39,7 +39,7 @@ async def info(shell: Shell, version: str) -> None:
 @with_shell
 async def use(shell: Shell, version: str, engine: str | None) -> None:
     """Make a version the active one."""
-    await _show_active(shell, await shell.app.library.use(shell.guild_id, version, engine))
+    await _show_active(shell, await shell.app.models.use(shell.guild_id, version, engine))
 
 
 @model.command()
@@ -47,7 +47,7 @@ async def use(shell: Shell, version: str, engine: str | None) -> None:
 @with_shell
 async def rollback(shell: Shell, engine: str) -> None:
     """Go back to the model that was active before."""
-    await shell.app.library.rollback(shell.guild_id, engine)
+    await shell.app.models.rollback(shell.guild_id, engine)
     await _show_active(shell, engine)
 
 
@@ -56,7 +56,7 @@ async def rollback(shell: Shell, engine: str) -> None:
 @with_shell
 async def reset(shell: Shell, engine: str) -> None:
     """Go back to the default model. Trained versions are kept."""
-    await shell.app.library.reset(shell.guild_id, engine)
+    await shell.app.models.reset(shell.guild_id, engine)
     await _show_active(shell, engine)
 
 
@@ -65,7 +65,7 @@ async def reset(shell: Shell, engine: str) -> None:
 @with_shell
 async def delete(shell: Shell, version: str) -> None:
     """Delete a version that is not in use."""
-    await shell.app.library.delete(shell.guild_id, version)
+    await shell.app.models.delete(shell.guild_id, version)
     shell.show(f"Deleted {version}.", deleted=version)
 
 
@@ -89,5 +89,5 @@ async def cancel(shell: Shell) -> None:
 async def _show_active(shell: Shell, engine: str) -> None:
     readable = await reports.serving(shell.app, shell.guild_id, engine)
     shell.show(
-        readable, engine=engine, active=await shell.app.library.active(shell.guild_id, engine)
+        readable, engine=engine, active=await shell.app.models.active(shell.guild_id, engine)
     )

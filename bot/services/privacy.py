@@ -5,18 +5,18 @@ import shutil
 from collections.abc import Callable, Collection
 
 from inkwright.bot.config import Config
-from inkwright.bot.services.library import Library
 from inkwright.bot.services.settings import LOG_DAYS, Settings
+from inkwright.bot.services.versions import ModelVersions
 from inkwright.bot.store.database import Database
 from inkwright.bot.store.erasure import Erasure
 
 
 class Privacy:
     def __init__(
-        self, config: Config, database: Database, settings: Settings, library: Library
+        self, config: Config, database: Database, settings: Settings, models: ModelVersions
     ) -> None:
         self._config = config
-        self._settings, self._library = settings, library
+        self._settings, self._models = settings, models
         self._erase = Erasure(database)
 
     async def forget(self, user_id: int) -> int:
@@ -57,9 +57,9 @@ class Privacy:
 
     async def _erase_server(self, guild_id: int) -> None:
         """Folders go first, so that none is left without the row that says whose it is."""
-        models = await self._library.versions(guild_id)
+        models = await self._models.versions(guild_id)
         checkpoints = self._config.data_dir / "checkpoints" / str(guild_id)
-        for folder in (checkpoints, *(self._library.folder / model.version for model in models)):
+        for folder in (checkpoints, *(self._models.folder / model.version for model in models)):
             await asyncio.to_thread(shutil.rmtree, folder, ignore_errors=True)
         await self._erase.server(guild_id)
         self._settings.drop(guild_id)

@@ -9,13 +9,14 @@ from pathlib import Path
 
 from inkwright.bot.config import Config
 from inkwright.bot.services.caller import Caller
-from inkwright.bot.services.library import Library
-from inkwright.bot.services.workshop import Bench, Workshop, interrupted
+from inkwright.bot.services.job_folders import JobFolder, JobFolders, interrupted
+from inkwright.bot.services.versions import ModelVersions
 from inkwright.bot.store.database import Database
 from inkwright.bot.store.jobs import StoredJob, StoredJobs
 from inkwright.bot.store.models import StoredModel, StoredModels
 from inkwright.engines.corpus.files import MAX_UNPACKED_BYTES, MIB
 from inkwright.engines.protocol import AnyEngine
+from inkwright.engines.running.workers import Workers
 from inkwright.engines.training.job import (
     Event,
     Found,
@@ -26,7 +27,6 @@ from inkwright.engines.training.job import (
     TrainingOptions,
     require_usable,
 )
-from inkwright.engines.workers import Workers
 from inkwright.language import say
 from inkwright.models.errors import InkwrightError
 from inkwright.models.fitting import Progress
@@ -76,16 +76,16 @@ class Training:
         self,
         config: Config,
         database: Database,
-        library: Library,
+        models: ModelVersions,
         workers: Workers,
     ) -> None:
-        self._config, self._models, self._library = config, StoredModels(database), library
+        self._config, self._models, self._versions = config, StoredModels(database), models
         self.jobs = StoredJobs(database)
         self._workers = workers
-        self._workshop = Workshop(self.jobs, config.data_dir / "jobs", library.folder)
+        self._job_folders = JobFolders(self.jobs, config.data_dir / "jobs", models.folder)
 
     async def sweep(self) -> None:
-        await self._workshop.sweep()
+        await self._job_folders.sweep()
 
     async def cancel(self, guild_id: int, version: str | None = None) -> None:
         """The job's own process sees the mark, whichever process that is."""
@@ -100,7 +100,7 @@ class Training:
         self._check(order)
         await self.sweep()
         caller, version = order.caller, f"{order.engine.name}-{secrets.token_hex(4)}"
-        status, bench = Status(version), self._workshop.bench(version)
+        status, job_folder = Status(version), self._job_folders.folder_for(version)
         job = StoredJob(
             version=version,
             guild_id=caller.guild_id,
@@ -111,12 +111,12 @@ class Training:
         )
         outcome = interrupted()
         try:
-            bench.claim()
+            job_folder.claim()
             if not await self.jobs.add(job):
                 raise InkwrightError("This server is training already: wait, or use /model cancel.")
-            await self._run(order, bench, status, watch)
+            await self._run(order, job_folder, status, watch)
             if status.trained:
-                await self._publish(order, bench, status, status.trained)
+                await self._publish(order, job_folder, status, status.trained)
             outcome = status.outcome
         except OSError as error:
             outcome = say("Training could not write its files: {cause}.", cause=error.strerror)
@@ -125,7 +125,7 @@ class Training:
             outcome = str(error)
             raise
         finally:
-            await self._workshop.close(bench, outcome)
+            await self._job_folders.close(job_folder, outcome)
         return status
 
     def _check(self, order: Order) -> None:
@@ -137,13 +137,15 @@ class Training:
         if order.output:
             require_usable(order.output)
 
-    async def _run(self, order: Order, bench: Bench, status: Status, watch: Watcher) -> None:
+    async def _run(
+        self, order: Order, job_folder: JobFolder, status: Status, watch: Watcher
+    ) -> None:
         while await self._look_at_queue(status):
             await watch(status)
             await asyncio.sleep(_POLL_SECONDS)
             await self.sweep()
         await watch(status)
-        job = await self._job(order, bench, status)
+        job = await self._job(order, job_folder, status)
         work = asyncio.create_task(self._workers.train(job, status.hear))
         try:
             while not work.done():
@@ -168,15 +170,15 @@ class Training:
         status.jobs_ahead = 0 if queue[position].dry_run else len(ahead)
         return status.jobs_ahead
 
-    async def _job(self, order: Order, bench: Bench, status: Status) -> Job:
+    async def _job(self, order: Order, job_folder: JobFolder, status: Status) -> Job:
         guild_id, engine = order.caller.guild_id, order.engine
-        folders = await self._library.folders(guild_id, engine, None)
-        current, _ = await self._library.load(engine, folders)
-        await asyncio.to_thread(bench.folder.mkdir, parents=True)
+        folders = await self._versions.folders(guild_id, engine, None)
+        current, _ = await self._versions.load(engine, folders)
+        await asyncio.to_thread(job_folder.path.mkdir, parents=True)
         files, max_bytes = order.files, MAX_UNPACKED_BYTES
         checkpoints: Path | None = self._config.data_dir / "checkpoints" / str(guild_id)
         if order.upload:
-            files = [await asyncio.to_thread(bench.save_upload, *order.upload)]
+            files = [await asyncio.to_thread(job_folder.save_upload, *order.upload)]
             max_bytes, checkpoints = int(self._config.retrain.max_unpacked_mib * MIB), None
         return Job(
             engine=engine.name,
@@ -185,17 +187,21 @@ class Training:
             options=order.options,
             version=status.version,
             current=current,
-            draft=bench.draft,
+            draft=job_folder.draft,
             checkpoints=checkpoints,
             resume=order.resume,
         )
 
-    async def _publish(self, order: Order, bench: Bench, status: Status, trained: Trained) -> None:
+    async def _publish(
+        self, order: Order, job_folder: JobFolder, status: Status, trained: Trained
+    ) -> None:
         assert status.found
         version, guild_id = status.version, order.caller.guild_id
-        status.folder = order.output or self._library.folder / version
+        status.folder = order.output or self._versions.folder / version
         if order.output:
-            await asyncio.to_thread(shutil.copytree, bench.draft, order.output, dirs_exist_ok=True)
+            await asyncio.to_thread(
+                shutil.copytree, job_folder.draft, order.output, dirs_exist_ok=True
+            )
             status.outcome = say(
                 "The model is in {output}. Nothing was activated.", output=order.output
             )
@@ -217,13 +223,13 @@ class Training:
                 measure=trained.measure,
                 score_before=trained.before,
                 score_after=trained.after,
-                bytes=await asyncio.to_thread(_move, bench.draft, status.folder),
+                bytes=await asyncio.to_thread(_move, job_folder.draft, status.folder),
             )
             await self._models.add(model, trained.is_better, status.outcome)
         if trained.checkpoint:
             await asyncio.to_thread(trained.checkpoint.unlink, missing_ok=True)
         quota = self._config.retrain.disk_mib * MIB
-        if order.upload and (pruned := await self._library.prune(guild_id, quota)):
+        if order.upload and (pruned := await self._versions.prune(guild_id, quota)):
             status.outcome += " " + say(
                 "To stay within the disk quota, {versions} was deleted.", versions=", ".join(pruned)
             )

@@ -8,13 +8,13 @@ from typing import Any
 
 from inkwright.bot.parameters import validated
 from inkwright.bot.services.caller import Caller
-from inkwright.bot.services.library import Library
 from inkwright.bot.services.limits import WRITING, Limits
 from inkwright.bot.services.settings import BLOCKED_WORDS
+from inkwright.bot.services.versions import ModelVersions
 from inkwright.bot.store.log import Entry, Log
-from inkwright.engines.executor import FairExecutor
 from inkwright.engines.protocol import MAX_SEED, AnyEngine, Generation, Options
-from inkwright.engines.workers import Task, Workers
+from inkwright.engines.running.executor import FairExecutor
+from inkwright.engines.running.workers import Task, Workers
 from inkwright.language import current_language
 from inkwright.models.errors import InkwrightError
 
@@ -25,13 +25,13 @@ class Writer:
     def __init__(
         self,
         limits: Limits,
-        library: Library,
+        models: ModelVersions,
         log: Log,
         executor: FairExecutor,
         workers: Workers,
         timeout_seconds: float,
     ) -> None:
-        self._limits, self._library, self._log = limits, library, log
+        self._limits, self._models, self._log = limits, models, log
         self._executor, self._workers, self._timeout = executor, workers, timeout_seconds
 
     async def write(
@@ -41,7 +41,7 @@ class Writer:
         async with self._limits.admitted(caller, WRITING, engine.name) as settings:
             options = _with_defaults(engine, asked, settings)
             seed = secrets.randbelow(MAX_SEED) if options.seed is None else options.seed
-            folders = await self._library.folders(caller.guild_id, engine, model)
+            folders = await self._models.folders(caller.guild_id, engine, model)
 
             def task() -> Task:
                 seconds = started + self._timeout - time.perf_counter()

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterable, Iterator
 from itertools import islice
 
-from inkwright.engines.poem.script import HAN_RUN
 from inkwright.engines.poem.verse import is_couplets, tidy, unadorned
+from inkwright.han import HAN_RUN
 from inkwright.models.verse.layout import lines_of
 
 _STOP = re.compile(r"[，。？！；,.?!;．]")

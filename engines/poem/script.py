@@ -4,7 +4,6 @@ The model reads traditional characters with variants (异体字) folded: simplif
 lossless and the reverse is not, and 平水韵 tells apart characters that simplifying merges.
 """
 
-import re
 from functools import cache
 from typing import Literal
 
@@ -13,9 +12,6 @@ from opencc import OpenCC
 from inkwright.engines.poem.tables import read_table
 
 Script = Literal["simplified", "traditional"]
-
-HAN = "\u3007\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff\U00020000-\U000323af"
-HAN_RUN = re.compile(f"[{HAN}]+")
 
 # Big5 has these as rare words of their own, but in practice they stand for 萬, 與 and so on.
 _SIMPLIFIED_IN_BIG5 = "万与么机听怜异愿坏种腊党适极优触价离洁泪怀"

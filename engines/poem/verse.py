@@ -3,7 +3,7 @@
 import re
 import unicodedata
 
-from inkwright.engines.poem.script import HAN
+from inkwright.han import HAN
 from inkwright.models.verse.layout import lines_of
 from inkwright.models.verse.vocabulary import PUNCTUATION
 

@@ -9,9 +9,9 @@ from typing import Any
 
 from inkwright.engines.corpus.documents import Corpus
 from inkwright.engines.corpus.files import read_sources
-from inkwright.engines.loading import load_model
 from inkwright.engines.protocol import AnyEngine, Lesson, Request
 from inkwright.engines.registry import as_learner
+from inkwright.engines.running.loading import load_model
 from inkwright.engines.training.curve import draw_loss_curve
 from inkwright.engines.training.job import LOSS_CURVE, Event, Found, Job, Note, Stepped, Trained
 from inkwright.language import say

@@ -9,10 +9,10 @@ import threading
 
 import pytest
 
-from inkwright.engines.executor import FairExecutor
-from inkwright.engines.loading import ModelCache, load_model
 from inkwright.engines.poem.engine import PoemEngine
 from inkwright.engines.prose.engine import ContinueEngine
+from inkwright.engines.running.executor import FairExecutor
+from inkwright.engines.running.loading import ModelCache, load_model
 from inkwright.models.errors import InkwrightError
 
 
@@ -46,7 +46,7 @@ async def test_work_that_timed_out_while_waiting_is_never_started():
 
 def test_an_engine_that_hangs_does_not_keep_the_process_alive():
     script = (
-        "import asyncio, threading; from inkwright.engines.executor import FairExecutor;"
+        "import asyncio, threading; from inkwright.engines.running.executor import FairExecutor;"
         "e = FairExecutor(1, 0);"
         "asyncio.run(e.in_turn(lambda: e.threads.start(threading.Event().wait), seconds=0.1))"
     )

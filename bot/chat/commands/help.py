@@ -4,7 +4,7 @@ from typing import Any
 
 import discord
 
-from inkwright.bot.chat.desk import Desk
+from inkwright.bot.chat.dispatcher import Dispatcher
 from inkwright.bot.chat.replies import MAX_CONTENT, caller_of, literal, reply
 from inkwright.bot.chat.slash import Command, slash_command
 from inkwright.bot.services.settings import CHANNELS, LOG_DAYS
@@ -13,15 +13,15 @@ from inkwright.language import say
 _CHANNELS_SHOWN = 15
 
 
-def help_command(desk: Desk) -> Command:
+def help_command(dispatcher: Dispatcher) -> Command:
     async def show(interaction: discord.Interaction, values: dict[str, Any]) -> None:
-        app = desk.app
+        app = dispatcher.app
         settings = await app.settings.of(caller_of(interaction).guild_id)
         examples = _examples()
         others = app.engines.keys() - {example.split()[0] for example in examples}
         examples |= {name: literal(app.engines[name].description) for name in sorted(others)}
         lines = [
-            f"`{desk.renamed(f'/{example}')}` {meaning}"
+            f"`{dispatcher.renamed(f'/{example}')}` {meaning}"
             for example, meaning in examples.items()
             if settings.get(f"{(name := example.split()[0])}.enabled", True)
             and app.config.commands.get(name) is not False
@@ -35,7 +35,7 @@ def help_command(desk: Desk) -> Command:
         )
         await reply(interaction, "\n".join([*lines, f"-# {kept}"])[:MAX_CONTENT], private=True)
 
-    return slash_command(desk, "help", "Learn the commands by example", [], show)
+    return slash_command(dispatcher, "help", "Learn the commands by example", [], show)
 
 
 def _examples() -> dict[str, str]:

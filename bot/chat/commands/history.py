@@ -11,7 +11,7 @@ import discord
 
 from inkwright.bot.chat.access import admin_guild
 from inkwright.bot.chat.buttons import Control, Presses, view_of
-from inkwright.bot.chat.desk import Desk
+from inkwright.bot.chat.dispatcher import Dispatcher
 from inkwright.bot.chat.replies import NO_PINGS, caller_of, in_time, literal, reply, shortened, tell
 from inkwright.bot.chat.slash import Command, slash_command
 from inkwright.bot.services.export import csv_chunks
@@ -24,12 +24,12 @@ _LARGEST_EXPORT = 25 << 20
 
 
 class History:
-    def __init__(self, desk: Desk) -> None:
-        self._desk, self._app = desk, desk.app
+    def __init__(self, dispatcher: Dispatcher) -> None:
+        self._dispatcher, self._app = dispatcher, dispatcher.app
         self._exporting = asyncio.Semaphore(2)  # Each is held in memory.
 
     def commands(self) -> Iterator[Command]:
-        command = partial(slash_command, self._desk)
+        command = partial(slash_command, self._dispatcher)
         yield command("history", "Page through what you have written here", [], self._history)
         yield command("forget", "Delete all of your data, in every server, now", [], self._forget)
 

@@ -12,7 +12,7 @@ import discord
 from inkwright.bot import reports
 from inkwright.bot.chat.access import missing_permissions, trainer_guild
 from inkwright.bot.chat.buttons import Control, Presses, view_of
-from inkwright.bot.chat.desk import DISCORD_TROUBLE, Desk, explanation
+from inkwright.bot.chat.dispatcher import DISCORD_TROUBLE, Dispatcher, explanation
 from inkwright.bot.chat.replies import NO_PINGS, caller_of, in_time, literal, reply, shortened, tell
 from inkwright.bot.chat.slash import Command, slash_command, suggestions
 from inkwright.bot.parameters import Parameter, parameters_of, validated
@@ -33,9 +33,9 @@ log = logging.getLogger(__name__)
 
 
 class Retraining:
-    def __init__(self, desk: Desk, client: discord.Client) -> None:
-        self._desk, self._app, self._client = desk, desk.app, client
-        self._learners = {n: e for n, e in desk.app.engines.items() if isinstance(e, Learner)}
+    def __init__(self, dispatcher: Dispatcher, client: discord.Client) -> None:
+        self._dispatcher, self._app, self._client = dispatcher, dispatcher.app, client
+        self._learners = {n: e for n, e in dispatcher.app.engines.items() if isinstance(e, Learner)}
         self._running: set[asyncio.Task[Any]] = set()
         self._is_stopping = False
 
@@ -50,7 +50,7 @@ class Retraining:
             ),
         ]
         description = "Teach this server's model the style of a file"
-        command = slash_command(self._desk, "retrain", description, parameters, self._retrain)
+        command = slash_command(self._dispatcher, "retrain", description, parameters, self._retrain)
         # Not hidden from members, since that would hide it from the retrain role too.
         discord.app_commands.guild_only(command)
 
@@ -73,8 +73,8 @@ class Retraining:
         app, guild_id = self._app, await trainer_guild(interaction, self._app.settings)
 
         async def undo() -> str:
-            engine = (await app.library.find(guild_id, version)).engine
-            await app.library.rollback(guild_id, engine, only_from=version)
+            engine = (await app.models.find(guild_id, version)).engine
+            await app.models.rollback(guild_id, engine, only_from=version)
             return say("Undone: {state}", state=await reports.serving(app, guild_id, engine))
 
         await tell(interaction, await in_time(interaction, undo(), private=True))
@@ -85,7 +85,7 @@ class Retraining:
         for job in await self._app.training.jobs.unannounced():
             caller = Caller(job.guild_id, job.user_id, job.channel_id)
             locale = getattr(self._client.get_guild(job.guild_id), "preferred_locale", None)
-            with speaking(await self._desk.language(job.guild_id, locale)):
+            with speaking(await self._dispatcher.language(job.guild_id, locale)):
                 await self._announce(caller, say(job.outcome or ""))
             await self._app.training.jobs.mark_announced(job.version)
 
@@ -144,7 +144,7 @@ class Retraining:
     ) -> None:
         assert caller.channel_id and caller.user_id
         ended = say("{user}, your /retrain has ended.", user=f"<@{caller.user_id}>")
-        content = f"{self._desk.renamed(ended)} {literal(outcome)}"
+        content = f"{self._dispatcher.renamed(ended)} {literal(outcome)}"
         channel = self._client.get_partial_messageable(caller.channel_id)
         extras: dict[str, Any] = {"view": view} if view else {}
         with suppress(*DISCORD_TROUBLE):

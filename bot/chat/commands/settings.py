@@ -9,7 +9,7 @@ import discord
 from discord import app_commands
 
 from inkwright.bot.chat.access import admin_guild
-from inkwright.bot.chat.desk import Desk
+from inkwright.bot.chat.dispatcher import Dispatcher
 from inkwright.bot.chat.replies import caller_of
 from inkwright.bot.chat.slash import AnswerGroup, for_admins, suggestions
 from inkwright.bot.parameters import Parameter
@@ -24,13 +24,13 @@ _MENTION = re.compile(r"<(?:#|@&)(\d+)>")
 _Named = discord.abc.GuildChannel | discord.Thread | discord.Role
 
 
-def settings_commands(desk: Desk) -> app_commands.Group:
+def settings_commands(dispatcher: Dispatcher) -> app_commands.Group:
     async def permitted(interaction: discord.Interaction) -> discord.Interaction:
         admin_guild(interaction)
         return interaction
 
-    settings = desk.app.settings
-    group = AnswerGroup(desk, "settings", "See and change this server's settings", permitted)
+    settings = dispatcher.app.settings
+    group = AnswerGroup(dispatcher, "settings", "See and change this server's settings", permitted)
     for_admins(group)
     key = Parameter("key", "Which setting", str, maximum=100)
     value = Parameter("value", "Its new value; for a list, put commas between", str, maximum=4000)
@@ -47,7 +47,7 @@ def settings_commands(desk: Desk) -> app_commands.Group:
     @group.sub("set", "Change a setting", key, value)
     async def change(asker: discord.Interaction, key: str, value: str) -> str:
         stored = await settings.set(caller_of(asker), key, _resolved(asker, key, value.strip()))
-        await desk.app.privacy.expire(admin_guild(asker))
+        await dispatcher.app.privacy.expire(admin_guild(asker))
         return say("{key} is now {value}.", key=key, value=_shown(asker, key, stored))
 
     @group.sub("reset", "Put a setting back to its default", key)
@@ -63,7 +63,9 @@ def settings_commands(desk: Desk) -> app_commands.Group:
     @change.autocomplete("key")
     @reset.autocomplete("key")
     async def keys(interaction: discord.Interaction, typed: str) -> list[Any]:
-        with speaking(await desk.language(caller_of(interaction).guild_id, interaction.locale)):
+        with speaking(
+            await dispatcher.language(caller_of(interaction).guild_id, interaction.locale)
+        ):
             choices = suggestions(list(settings.known), typed)
             for choice in choices:
                 choice.name = _described(settings.known[choice.value])[:100]

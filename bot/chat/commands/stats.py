@@ -11,7 +11,7 @@ import discord
 from inkwright.bot.chat.access import admin_guild
 from inkwright.bot.chat.bars import draw_bars
 from inkwright.bot.chat.buttons import Control, view_of
-from inkwright.bot.chat.desk import Desk
+from inkwright.bot.chat.dispatcher import Dispatcher
 from inkwright.bot.chat.replies import in_time, reply
 from inkwright.bot.chat.slash import Command, for_admins, slash_command
 from inkwright.bot.store.log import Day
@@ -20,9 +20,9 @@ from inkwright.language import say
 _DAYS = 30
 
 
-def stats_command(desk: Desk) -> Command:
+def stats_command(dispatcher: Dispatcher) -> Command:
     async def gather(guild_id: int) -> tuple[str, bytes]:
-        totals = await desk.app.log.days(guild_id, _DAYS)
+        totals = await dispatcher.app.log.days(guild_id, _DAYS)
         today = datetime.now(UTC).date()
         days = [str(today - timedelta(ago)) for ago in reversed(range(_DAYS))]
         written = {(total.engine, total.day): total.written for total in totals}
@@ -37,7 +37,7 @@ def stats_command(desk: Desk) -> Command:
         files = [discord.File(io.BytesIO(chart), "stats.png")]
         await reply(interaction, content, private=True, view=view, files=files)
 
-    command = slash_command(desk, "stats", "Show how much this server has written", [], show)
+    command = slash_command(dispatcher, "stats", "Show how much this server has written", [], show)
     for_admins(command)
     return command
 

@@ -8,19 +8,19 @@ from discord import app_commands
 
 from inkwright.bot import reports
 from inkwright.bot.chat.access import trainer_guild
-from inkwright.bot.chat.desk import Desk
+from inkwright.bot.chat.dispatcher import Dispatcher
 from inkwright.bot.chat.slash import AnswerGroup, suggestions
 from inkwright.bot.parameters import Parameter
-from inkwright.bot.services.library import SHIPPED
+from inkwright.bot.services.versions import SHIPPED
 from inkwright.language import say
 from inkwright.models.errors import InkwrightError
 
 
-def model_commands(desk: Desk) -> app_commands.Group:
-    app, library = desk.app, desk.app.library
+def model_commands(dispatcher: Dispatcher) -> app_commands.Group:
+    app, models = dispatcher.app, dispatcher.app.models
     permitted = partial(trainer_guild, settings=app.settings)
     description = "See and choose among this server's trained models"
-    group = AnswerGroup(desk, "model", description, permitted)
+    group = AnswerGroup(dispatcher, "model", description, permitted)
     engine = Parameter("engine", "Which engine", str, choices=list(app.engines))
     version = Parameter("version", "A version from /model list", str, maximum=100)
     shipped_engine = Parameter(
@@ -37,21 +37,21 @@ def model_commands(desk: Desk) -> app_commands.Group:
 
     @group.sub("use", "Make a version the active one", version, shipped_engine)
     async def use(guild_id: int, version: str, engine: str | None) -> str:
-        return await reports.serving(app, guild_id, await library.use(guild_id, version, engine))
+        return await reports.serving(app, guild_id, await models.use(guild_id, version, engine))
 
     @group.sub("rollback", "Go back to the model that was active before", engine)
     async def _rollback(guild_id: int, engine: str) -> str:
-        await library.rollback(guild_id, engine)
+        await models.rollback(guild_id, engine)
         return await reports.serving(app, guild_id, engine)
 
     @group.sub("reset", "Go back to the default model; trained versions are kept", engine)
     async def _reset(guild_id: int, engine: str) -> str:
-        await library.reset(guild_id, engine)
+        await models.reset(guild_id, engine)
         return await reports.serving(app, guild_id, engine)
 
     @group.sub("delete", "Delete a version that is not in use", version)
     async def delete(guild_id: int, version: str) -> str:
-        await library.delete(guild_id, version)
+        await models.delete(guild_id, version)
         return say("Deleted {version}.", version=version)
 
     @group.sub("status", "Show how the latest training is going, or how it ended")
@@ -65,7 +65,7 @@ def model_commands(desk: Desk) -> app_commands.Group:
 
     async def versions(interaction: discord.Interaction, typed: str) -> list[Any]:
         try:
-            names = [each.version for each in await library.versions(await permitted(interaction))]
+            names = [each.version for each in await models.versions(await permitted(interaction))]
         except InkwrightError:
             return []
         return suggestions([*reversed(names), *[SHIPPED] * (interaction.command is use)], typed)

@@ -13,7 +13,7 @@ from discord import app_commands
 from inkwright.bot.chat import replies
 from inkwright.bot.chat.access import require_files
 from inkwright.bot.chat.buttons import Control, Presses, chosen_index, view_of
-from inkwright.bot.chat.desk import Desk
+from inkwright.bot.chat.dispatcher import Dispatcher
 from inkwright.bot.chat.replies import MAX_CONTENT, caller_of, in_time, literal, reply, tell
 from inkwright.bot.chat.slash import AnyCommand, slash_command
 from inkwright.bot.parameters import Parameter, parameters_of
@@ -33,11 +33,11 @@ _POEM_TO_CHECK = Parameter("text", "The poem, pasted as it is", str, maximum=che
 
 
 class Writing:
-    def __init__(self, desk: Desk) -> None:
-        self._desk, self._app = desk, desk.app
+    def __init__(self, dispatcher: Dispatcher) -> None:
+        self._dispatcher, self._app = dispatcher, dispatcher.app
 
     def commands(self) -> Iterator[AnyCommand]:
-        command = partial(slash_command, self._desk)
+        command = partial(slash_command, self._dispatcher)
         for engine in self._app.engines.values():
             handler = partial(self._write, engine)
             yield command(engine.name, engine.description, parameters_of(engine.options), handler)
@@ -78,7 +78,7 @@ class Writing:
             text, author = _OWN_MARKUP.sub("", text), message.interaction_metadata.user
         engine = self._app.engines["continue"]
         write = partial(self._write, engine, interaction, {"text": text}, author.id)
-        await self._desk.attend(interaction, write)
+        await self._dispatcher.dispatch(interaction, write)
 
     async def _check(self, interaction: discord.Interaction, values: dict[str, Any]) -> None:
         caller = caller_of(interaction)

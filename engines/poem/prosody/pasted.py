@@ -4,8 +4,8 @@ import re
 from typing import NamedTuple
 
 from inkwright.engines.poem.prosody.meter import FORMS, Form
-from inkwright.engines.poem.script import HAN
 from inkwright.engines.poem.verse import unadorned
+from inkwright.han import HAN
 
 _RUN = re.compile(f"([{HAN}]+)[ \u3000]*([，、；。？！]?)")
 _MOST_BEFORE, _MOST_AFTER = 4, 3  # A title in two parts, a dynasty and an author; or a signature.

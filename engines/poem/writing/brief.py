@@ -6,13 +6,14 @@ from dataclasses import dataclass, field, replace
 from inkwright.engines.poem.options import Phrase, PoemOptions
 from inkwright.engines.poem.prosody.meter import FORMS, Form
 from inkwright.engines.poem.prosody.rhymes import Group, find_group
-from inkwright.engines.poem.script import HAN, HAN_RUN, Script, script_of, to_model_script
+from inkwright.engines.poem.script import Script, script_of, to_model_script
 from inkwright.engines.poem.writing.keywords import (
     LONGEST_KEYWORD,
     MAX_KEYWORDS,
     keywords_of,
     leaning,
 )
+from inkwright.han import HAN, HAN_RUN
 from inkwright.language import say
 from inkwright.models.errors import InkwrightError
 from inkwright.models.verse.themes import Themes

@@ -8,9 +8,10 @@ from typing import NamedTuple
 import numpy as np
 
 from inkwright.engines.poem.options import Phrase
-from inkwright.engines.poem.script import HAN_RUN, to_model_script, to_script
+from inkwright.engines.poem.script import to_model_script, to_script
 from inkwright.engines.poem.writing.brief import Brief
 from inkwright.engines.poem.writing.poet import Palette, Poet
+from inkwright.han import HAN_RUN
 from inkwright.models.arrays import Floats, Ids, Mask
 from inkwright.models.verse.layout import FREE
 from inkwright.models.verse.sheet import Sheet

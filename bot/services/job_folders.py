@@ -14,14 +14,14 @@ def interrupted() -> str:
     return say("Training was interrupted when Inkwright stopped. The previous model still serves.")
 
 
-class Bench:
+class JobFolder:
     """One job's scratch folder. Its lock shows other processes that the job's owner is alive."""
 
     def __init__(self, root: Path, version: str) -> None:
         from filelock import FileLock  # Writing a poem need not wait for this.
 
-        self.version, self.folder = version, root / version
-        self.draft = self.folder / "model"
+        self.version, self.path = version, root / version
+        self.draft = self.path / "model"
         self._lock = FileLock(root / f"{version}.lock", thread_local=False)
 
     def claim(self) -> bool:
@@ -34,7 +34,7 @@ class Bench:
     def save_upload(self, name: str, data: bytes) -> Path:
         """The name is kept, made harmless, because messages about the file quote it."""
         harmless = re.sub(r"[^\w.-]", "_", name)[-60:].lstrip(".") or "corpus"
-        path = self.folder / "upload" / harmless
+        path = self.path / "upload" / harmless
         path.parent.mkdir()
         path.write_bytes(data)
         return path
@@ -45,29 +45,31 @@ class Bench:
             Path(self._lock.lock_file).unlink()
 
 
-class Workshop:
+class JobFolders:
     def __init__(self, jobs: StoredJobs, root: Path, models: Path) -> None:
         self._jobs, self._root, self._models = jobs, root, models
 
-    def bench(self, version: str) -> Bench:
-        return Bench(self._root, version)
+    def folder_for(self, version: str) -> JobFolder:
+        return JobFolder(self._root, version)
 
-    async def close(self, bench: Bench, outcome: str) -> None:
-        """End the job of a claimed bench, unless the publishing of its model has ended it."""
+    async def close(self, job_folder: JobFolder, outcome: str) -> None:
+        """End the job of a claimed folder, unless the publishing of its model has ended it."""
         try:
-            await _remove(bench.folder)
-            if any(job.version == bench.version for job in await self._jobs.open()):
-                await _remove(self._models / bench.version)  # Moved into place, but not recorded.
-                await self._jobs.end(bench.version, outcome)
+            await _remove(job_folder.path)
+            if any(job.version == job_folder.version for job in await self._jobs.open()):
+                await _remove(
+                    self._models / job_folder.version
+                )  # Moved into place, but not recorded.
+                await self._jobs.end(job_folder.version, outcome)
         finally:
-            bench.release()
+            job_folder.release()
 
     async def sweep(self) -> None:
         """Close the jobs whose process has died."""
         folders = await asyncio.to_thread(lambda: [path.name for path in self._root.glob("*/")])
         for version in {*folders, *(job.version for job in await self._jobs.open())}:
-            if (bench := self.bench(version)).claim():
-                await self.close(bench, interrupted())
+            if (job_folder := self.folder_for(version)).claim():
+                await self.close(job_folder, interrupted())
 
 
 async def _remove(folder: Path) -> None:

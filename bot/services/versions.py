@@ -6,17 +6,17 @@ from pathlib import Path
 
 from inkwright.bot.services.caller import INSTALLATION
 from inkwright.bot.store.models import StoredModel, StoredModels
-from inkwright.engines.executor import FairExecutor
-from inkwright.engines.loading import Loaded, ModelCache
 from inkwright.engines.protocol import AnyEngine
 from inkwright.engines.registry import Engines, engine_named
+from inkwright.engines.running.executor import FairExecutor
+from inkwright.engines.running.loading import Loaded, ModelCache
 from inkwright.models.errors import InkwrightError
 from inkwright.models.folder import Manifest, read_manifest
 
 SHIPPED = "shipped"
 
 
-class Library:
+class ModelVersions:
     def __init__(
         self,
         stored: StoredModels,

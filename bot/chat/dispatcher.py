@@ -23,14 +23,14 @@ DISCORD_TROUBLE = (discord.HTTPException, aiohttp.ClientError, ConnectionError, 
 log = logging.getLogger(__name__)
 
 
-class Desk:
+class Dispatcher:
     def __init__(self, app: App) -> None:
         self.app = app
         self._in_flight: set[asyncio.Future[None]] = set()
         self._is_closing = False
         self._door = asyncio.Lock()
 
-    async def attend(
+    async def dispatch(
         self, interaction: discord.Interaction, work: Callable[[], Awaitable[None]]
     ) -> None:
         """No error gets past this, so a host's error handlers are left alone."""

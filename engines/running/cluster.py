@@ -12,11 +12,11 @@ from typing import Any, TypeVar
 
 import distributed
 
-from inkwright.engines.loading import ModelCache
 from inkwright.engines.registry import engine_named, installed_engines
+from inkwright.engines.running.loading import ModelCache
+from inkwright.engines.running.workers import Task, Written
 from inkwright.engines.training.job import EVENTS, Event, Job, Trained
 from inkwright.engines.training.process import run_job
-from inkwright.engines.workers import Task, Written
 from inkwright.language import speaking
 from inkwright.models.errors import InkwrightError
 

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple, Protocol
 
-from inkwright.engines.executor import Threads
-from inkwright.engines.loading import ModelCache
 from inkwright.engines.protocol import AnyEngine, Generation, Options, Request
 from inkwright.engines.registry import Engines
+from inkwright.engines.running.executor import Threads
+from inkwright.engines.running.loading import ModelCache
 from inkwright.language import Language, say, speaking
 
 if TYPE_CHECKING:

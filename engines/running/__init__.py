@@ -1,0 +1,1 @@
+"""The machinery that runs engines: loading models, taking turns, threads and clusters."""
