@@ -137,6 +137,15 @@ class Training:
         if order.output:
             require_usable(order.output)
 
+    def _check_time(self, order: Order, progress: Progress) -> None:
+        """A budget in steps ignores the clock, but may not pass the quota."""
+        most = self._config.retrain.max_minutes
+        if order.upload and order.options.steps and progress.seconds > 60 * most:
+            raise InkwrightError(
+                "That many steps take over {most:g} minutes, this bot's limit: ask for fewer.",
+                most=most,
+            )
+
     async def _run(
         self, order: Order, job_folder: JobFolder, status: Status, watch: Watcher
     ) -> None:
@@ -153,6 +162,7 @@ class Training:
                 await watch(status)
                 await self._look_at_queue(status)
                 if status.progress:
+                    self._check_time(order, status.progress)
                     await self.jobs.set_fraction(status.version, status.progress.fraction)
             status.trained = work.result()
         finally:

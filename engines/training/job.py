@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 
 from pydantic import BaseModel, Field, TypeAdapter
 
-from inkwright.engines.protocol import AnyEngine
+from inkwright.engines.protocol import MAX_SEED, AnyEngine
 from inkwright.engines.registry import as_learner
 from inkwright.language import Language, current_language
 from inkwright.models.errors import InkwrightError
@@ -21,6 +21,13 @@ class TrainingOptions(BaseModel, frozen=True, extra="forbid"):
     minutes: float = Field(
         default=2, ge=0.01, le=10_000, description="The longest that training may take"
     )
+    steps: int | None = Field(
+        default=None,
+        ge=1,
+        le=10**9,
+        description="A budget in place of minutes: the same steps and seed give the same model",
+    )
+    seed: int = Field(default=0, ge=0, le=MAX_SEED, description="The seed of training's choices")
     preset: str | None = Field(
         default=None, max_length=40, description="Train this network from scratch, such as classic"
     )

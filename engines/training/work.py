@@ -44,7 +44,7 @@ def carry_out(job: Job, engine: AnyEngine, emit: Callable[[Event], None]) -> Non
         emit(Stepped(progress=progress))
 
     job.draft.mkdir()
-    run = Run(60 * options.minutes, checkpoint=checkpoint, report=report, resume=job.resume)
+    run = Run(60 * options.minutes, options.seed, checkpoint, report, job.resume, options.steps)
     account = learner.train(Lesson(corpus, training, held_out, base, preset, run), job.draft)
 
     # Both models are scored as they are served, which also proves that the new folder loads.

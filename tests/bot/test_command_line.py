@@ -157,13 +157,13 @@ def test_a_better_model_becomes_active_and_versions_can_be_chosen(cli, poem_file
         return cli("poem", "月", "--json", *scope).rows[0]["model"]
 
     shipped, original = serving(), poem_file.read_bytes()
-    (good,) = cli("train", "poem", poem_file, "--minutes", 0.2, "--json").rows
+    (good,) = cli("train", "poem", poem_file, "--steps", 60, "--json").rows
     assert good["activated"] and good["after"] < good["before"] / 2
     assert serving() == serving("--guild", 9) == good["version"]
     assert poem_file.read_bytes() == original
 
     (poor,) = cli(
-        "train", "poem", poem_file, "--preset", "default", "--minutes", 0.01, "--json"
+        "train", "poem", poem_file, "--preset", "default", "--steps", 1, "--json"
     ).rows
     assert not poor["activated"] and poor["before"] == pytest.approx(good["after"])
     assert serving() == good["version"]
@@ -188,7 +188,7 @@ def test_a_better_model_becomes_active_and_versions_can_be_chosen(cli, poem_file
 
 def test_the_classic_poem_preset_trains_and_writes(cli, poem_file):
     trained = cli(
-        "train", "poem", poem_file, "--preset", "classic", "--minutes", 0.03, "--output", "m"
+        "train", "poem", poem_file, "--preset", "classic", "--steps", 10, "--output", "m"
     )
     assert "Nothing was activated" in trained.out and "% done" in trained.err
     (poem,) = cli("poem", "铁马", "--model", "m", "--form", "free", "--json").rows
@@ -199,7 +199,7 @@ def test_the_classic_poem_preset_trains_and_writes(cli, poem_file):
 def test_the_classic_prose_preset_trains_saves_loads_and_continues(cli, tmp_path):
     (tmp_path / "robots.txt").write_text("\n".join(robot_paragraphs()))
     cli(
-        "train", "continue", "robots.txt", "--preset", "classic", "--minutes", 0.15, "--output", "m"
+        "train", "continue", "robots.txt", "--preset", "classic", "--steps", 20, "--output", "m"
     )
     assert json.loads((tmp_path / "m/network.json").read_text())["window"] == 20
     prompt = "Alice is a little girl, who has a dream to go to visit the land in the time."
@@ -211,7 +211,7 @@ def test_the_classic_prose_preset_trains_saves_loads_and_continues(cli, tmp_path
 
 def test_a_new_language_is_learned(cli, poem_file):
     assert cli("continue", "铁马金甲").status
-    assert cli("train", "continue", poem_file, "--minutes", 0.15, "--json").rows[0]["activated"]
+    assert cli("train", "continue", poem_file, "--steps", 30, "--json").rows[0]["activated"]
     text = cli("continue", "铁马金甲", "--seed", 1, "--json").rows[0]["text"]
     assert len(re.findall("[\u4e00-\u9fff]", text)) > len(text) / 2
     assert not re.search("[，。\n][，。]|\n\n", text)
