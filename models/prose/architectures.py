@@ -2,8 +2,10 @@
 
 from typing import Annotated, Literal
 
+import numpy as np
 from pydantic import BaseModel, Field
 
+from inkwright.models.arrays import Floats
 from inkwright.models.prose.tokenizers import Subwords, Words
 
 CellName = Literal["simple", "gru", "lstm"]
@@ -22,6 +24,7 @@ class Stateful(_Recurrent, frozen=True):
     kind: Literal["stateful"] = "stateful"
     feedforward: int  # The width of the layer that follows each recurrent one.
     pointer: bool = True  # See `recall`.
+    genres: tuple[str, ...] = ()  # What it can be told. The state ends in a flag for each.
 
     @property
     def window(self) -> int:
@@ -33,7 +36,7 @@ class Stateful(_Recurrent, frozen=True):
 
     @property
     def state_size(self) -> int:
-        return sum(self.layers) * self.states_per_layer
+        return sum(self.layers) * self.states_per_layer + len(self.genres)
 
     @property
     def tokenizer(self) -> type[Subwords]:
@@ -47,6 +50,7 @@ class Windowed(_Recurrent, frozen=True):
     window: int
     filters: int
     pointer: Literal[False] = False
+    genres: tuple[()] = ()
 
     @property
     def state_size(self) -> int:
@@ -58,3 +62,10 @@ class Windowed(_Recurrent, frozen=True):
 
 
 Architecture = Annotated[Stateful | Windowed, Field(discriminator="kind")]
+
+
+def first_state(architecture: Architecture, genre: str | None = None) -> Floats:
+    """Before anything is read. A genre that the network does not know is as good as none."""
+    state = np.zeros(architecture.state_size, np.float32)
+    state[len(state) - len(architecture.genres) :] = [genre == g for g in architecture.genres]
+    return state

@@ -1,7 +1,7 @@
 """A continuation network as it is served: the int8 export, with no TensorFlow."""
 
 import math
-import threading
+import thcontext
 from copy import copy
 from pathlib import Path
 
@@ -10,7 +10,7 @@ from pydantic import TypeAdapter
 
 from inkwright.models.arrays import Floats, Tensors
 from inkwright.models.folder import save_weights
-from inkwright.models.prose.architectures import Architecture
+from inkwright.models.prose.architectures import Architecture, first_state
 from inkwright.models.prose.interpreter import Step, StepInterpreter
 from inkwright.models.prose.phrasebook import CONTEXT, Phrasebook
 from inkwright.models.prose.recall import HIGHEST_OFFER, Places
@@ -35,21 +35,22 @@ class ProseModel:
         """Another `export` of the same network may stand in for the folder's, to compare them."""
         described = (folder / _DESCRIPTION).read_bytes()
         self.architecture: Architecture = TypeAdapter(Architecture).validate_json(described)
+        self.genres: tuple[str, ...] = self.architecture.genres
         kind = self.architecture.tokenizer
         self.tokenizer: Tokenizer = kind((folder / kind.file).read_bytes())
         self.phrasebook = Phrasebook.load(folder)
         self._export = export or (folder / _EXPORT).read_bytes()
-        self._threads = threading.local()
+        self._threads = thcontext.local()
         self._interpreter()  # A damaged export should fail here, not in mid-story.
 
     def step(self, window: list[int], state: Floats) -> Step:
         return self._interpreter().step(window, state)
 
     def bits_per_byte(self, text: str, use_pointer: bool = True) -> float:
-        reading, nats = Reading(self, use_pointer), 0.0
+        context, nats = Context(self, use_pointer=use_pointer), 0.0
         for token in self.tokenizer.encode(text):
-            nats -= math.log(reading.predict()[token] + 1e-30)
-            reading.read(token)
+            nats -= math.log(context.predict()[token] + 1e-30)
+            context.read(token)
         return (nats / math.log(2) + self.tokenizer.spelling_bits(text)) / len(text.encode())
 
     def _interpreter(self) -> StepInterpreter:
@@ -60,15 +61,18 @@ class ProseModel:
         return interpreter
 
 
-class Reading:
-    """One pass through a text, from the start of a paragraph."""
+class Context:
+    """What the network has read of one text, from the start of a paragraph."""
 
-    def __init__(self, model: ProseModel, use_pointer: bool = True) -> None:
+    def __init__(
+        self, model: ProseModel, genre: str | None = None, use_pointer: bool = True
+    ) -> None:
+        """Told no `genre`, the network infers one as it reads."""
         architecture = model.architecture
         self._model, self._count = model, 0
         self._places = Places() if use_pointer and architecture.pointer else None
         self._recent = model.tokenizer.encode("\n") * max(architecture.window, CONTEXT)
-        self._step = self._stepped(np.zeros(architecture.state_size, np.float32))
+        self._step = self._stepped(first_state(architecture, genre))
 
     def read(self, token: int, emphasis: float = 0) -> None:
         """`emphasis` is added to the logit with which the pointer will offer this token again."""
@@ -91,9 +95,12 @@ class Reading:
         self._model.phrasebook.lean(weights, self._recent)
         return weights
 
-    def bookmark(self) -> "Reading":
+    def bookmark(self) -> "Context":
         """A copy to go back to. It shares the pointer's places, whose older ones do not change."""
         return copy(self)
 
     def _stepped(self, state: Floats) -> Step:
         return self._model.step(self._recent[-self._model.architecture.window :], state)
+
+
+Reading = Context
