@@ -1,6 +1,9 @@
-"""All that an engine has to be. It is synchronous, and knows nothing of Discord or SQLite."""
+"""All that an engine has to be. It is synchronous, and knows nothing of Discord or SQLite.
 
-from collections.abc import Collection, Sequence
+What it may also declare, from help examples to buttons, is in `traits.py`.
+"""
+
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Any, Generic, Protocol, TypeVar, runtime_checkable
@@ -9,26 +12,35 @@ from pydantic import BaseModel, Field
 
 from inkwright.engines.corpus.documents import Corpus
 from inkwright.engines.corpus.files import Source
+from inkwright.models.errors import InkwrightError
 from inkwright.models.fitting import Run
 
 MAX_SEED = 2**32 - 1
 
 Creativity = Annotated[
-    float, Field(ge=0, le=2, description="Sampling temperature: 0 is greedy, and 1 is free")
+    float, Field(ge=0, le=2, description="How adventurous the wording is: 0 plays safe, 2 is wild")
 ]
 
 
-class Options(BaseModel, frozen=True, extra="forbid"):
-    """Each field of a subclass becomes an option of the slash command and of the subcommand."""
+class Prompt(BaseModel, frozen=True, extra="forbid"):
+    """Each field of a subclass becomes an option of the slash command and of the subcommand.
+
+    An engine that only judges the text builds on this. It has no seed, and uses up no quota.
+    """
 
     text: str = Field(max_length=4000, description="The prompt")
+
+
+class Options(Prompt, frozen=True):
+    """An engine that writes builds on this."""
+
     creativity: Creativity = 0.8
     seed: int | None = Field(
         default=None, ge=0, le=MAX_SEED, description="The same seed and options give the same text"
     )
 
 
-OptionsT = TypeVar("OptionsT", bound=Options)
+OptionsT = TypeVar("OptionsT", bound=Prompt)
 ModelT = TypeVar("ModelT")
 ScoredT = TypeVar("ScoredT", contravariant=True)
 
@@ -39,16 +51,28 @@ class Request(Generic[OptionsT]):
     seed: int
     deadline: float  # By `time.perf_counter`.
     blocked_words: Sequence[str] = ()
+    allowed_words: Sequence[str] = ()  # Exceptions to the words that are blocked by default.
+    # The end of the earlier turns. `options.text`, which may then be empty, is a new paragraph.
+    story: str = ""
 
 
 class Generation(BaseModel, frozen=True):
     text: str  # What the engine wrote, and nothing else.
-    lead: str = ""  # The user's text, if `text` carries straight on from it.
+    lead: str = ""  # `options.text` as it was understood, if `text` carries straight on from it.
     title: str = ""
     summary: str = ""  # A few words on what it is: "七绝 · 十一真".
     notes: list[str] = []
     chart: str = ""  # Shown on request.
     follow_ups: dict[str, dict[str, Any]] = {}  # A label, and the options that it changes.
+    details: dict[str, Any] = {}  # More keys for --json, and for its own pictures and views.
+
+
+class GentleRefusal(InkwrightError):
+    """A kind word for someone in trouble. Only they see it, and their text is not logged."""
+
+
+class NotLearned(InkwrightError):
+    """This model was never taught what is asked. The shipped one is tried in its place."""
 
 
 class Engine(Protocol[OptionsT, ModelT]):
@@ -98,8 +122,7 @@ class Learner(Protocol[ScoredT]):
 class Illustrator(Protocol):
     """What an engine adds in order to have a Picture button and `--picture`."""
 
-    def picture(self, generation: Generation, with_pinyin: bool) -> bytes:
-        """A PNG."""
+    picture: Callable[..., bytes]  # A PNG, from a Generation and each of its `PictureOptions`.
 
 
 AnyEngine = Engine[Any, Any]

@@ -7,7 +7,8 @@ from collections.abc import Mapping
 from importlib.metadata import EntryPoint, entry_points
 from typing import Any
 
-from inkwright.engines.protocol import AnyEngine, Learner, Options
+from inkwright.engines.protocol import AnyEngine, Learner, Prompt
+from inkwright.engines.traits import family_of
 from inkwright.models.errors import InkwrightError
 
 GROUP = "inkwright.engines"
@@ -17,7 +18,7 @@ Engines = Mapping[str, AnyEngine]
 _SECONDS_TO_IMPORT = 30
 _COMMAND_NAME = re.compile("[a-z][a-z0-9_]{0,31}")
 _TAKEN_NAMES = {
-    *"backup check doctor eval forget help history model retrain run settings stats train".split()
+    *"backup doctor eval forget help history model retrain run settings stats train".split()
 }
 _TAKEN_OPTIONS = {*"config count guild help interaction json model picture pinyin shell".split()}
 
@@ -57,8 +58,8 @@ def require_well_formed(engine: AnyEngine, name: str) -> None:
     """Discord refuses a whole set of commands if one of them breaks these rules."""
     if engine.name != name or not _COMMAND_NAME.fullmatch(name) or name in _TAKEN_NAMES:
         raise ValueError(f"{engine.name!r} must be its entry point's name, lower-case and free.")
-    if not issubclass(engine.options, Options):
-        raise TypeError("The options must be a subclass of Options.")
+    if not issubclass(engine.options, Prompt):
+        raise TypeError("The options must be a subclass of Options or of Prompt.")
     fields = engine.options.model_fields
     if taken := [n for n in fields if n in _TAKEN_OPTIONS or not _COMMAND_NAME.fullmatch(n)]:
         raise ValueError(f"An option cannot be named {taken[0]}.")
@@ -79,6 +80,11 @@ def engine_named(engines: Engines, name: str) -> AnyEngine:
             engines=", ".join(engines),
         )
     return engines[name]
+
+
+def model_owners(engines: Engines) -> Engines:
+    """Those that have models of their own."""
+    return {name: engine for name, engine in engines.items() if family_of(engine) == name}
 
 
 def as_learner(engine: AnyEngine) -> Learner[Any]:

@@ -6,7 +6,8 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from functools import cache
 from importlib.resources import files
-from typing import Literal
+from string import Formatter
+from typing import Any, Literal
 
 Language = Literal["en", "zh-CN", "zh-TW"]
 
@@ -25,6 +26,12 @@ _CORRECTIONS = {
 _current: ContextVar[Language] = ContextVar("language", default="en")
 
 
+class _Plurals(Formatter):
+    def format_field(self, value: Any, format_spec: str) -> str:
+        one, is_choice, many = format_spec.partition("|")
+        return (one if value == 1 else many) if is_choice else format(value, format_spec)
+
+
 def current_language() -> Language:
     return _current.get()
 
@@ -41,10 +48,11 @@ def speaking(language: Language) -> Iterator[None]:
 def say(message: str, /, **values: object) -> str:
     """`message` in the current language, with `values` put into its braces.
 
-    One that has no translation, as a third-party engine's may not, stays as it is.
+    A number chooses between two forms: "{count:,} {count:poem|poems}". A message that has no
+    translation, as a third-party engine's may not, stays as it is.
     """
     template = translation(message, _current.get()) or message
-    return template.format(**values) if values else template
+    return _Plurals().format(template, **values) if values else template
 
 
 def translation(message: str, language: Language) -> str | None:

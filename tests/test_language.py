@@ -32,6 +32,8 @@ def messages_in_the_source():
             if isinstance(node, ast.Call) and getattr(node.func, "id", "") in (
                 "say",
                 "InkwrightError",
+                "GentleRefusal",
+                "NotLearned",
             ):
                 assert not isinstance(node.args[0], ast.JoinedStr), f"{path}:{node.lineno}"
                 if isinstance(node.args[0], ast.Constant):
@@ -66,9 +68,19 @@ async def test_no_translation_is_missing_and_none_is_left_over(offered):
 
 def test_a_translation_has_the_blanks_of_its_original():
     def blanks(template):
-        return {(name, spec) for _, name, spec, _ in Formatter().parse(template) if name}
+        return {
+            (name, spec)
+            for _, name, spec, _ in Formatter().parse(template)
+            if name and "|" not in spec
+        }
 
     assert [english for english, text in CATALOGUE.items() if blanks(english) != blanks(text)] == []
+
+
+def test_a_number_chooses_its_noun():
+    template = "{count:,} {count:poem|poems}"
+    said = [say(template, count=count) for count in (0, 1, 1000)]
+    assert said == ["0 poems", "1 poem", "1,000 poems"]
 
 
 def test_traditional_chinese_uses_its_own_words_but_leaves_the_users_alone():

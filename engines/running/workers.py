@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple, Protocol
 
-from inkwright.engines.protocol import AnyEngine, Generation, Options, Request
+from inkwright.engines.protocol import AnyEngine, Generation, NotLearned, Prompt, Request
 from inkwright.engines.registry import Engines
 from inkwright.engines.running.executor import Threads
 from inkwright.engines.running.loading import ModelCache
@@ -26,23 +26,35 @@ class Task:
     """One generation, in a form that can cross to another machine."""
 
     engine: str
-    folders: list[Path]  # The active model, then those that stand in if it is damaged.
-    options: Options
+    folders: list[Path]  # The active model, then those that stand in for it, down to the shipped.
+    options: Prompt
     seed: int
     seconds: float
     blocked_words: Sequence[str]
     language: Language
+    allowed_words: Sequence[str] = ()
+    story: str = ""
+
+    def request(self) -> Request[Prompt]:
+        """Its time runs from now."""
+        deadline, words = time.perf_counter() + self.seconds, self.blocked_words
+        return Request(self.options, self.seed, deadline, words, self.allowed_words, self.story)
 
     def carry_out(self, engine: AnyEngine, cache: ModelCache) -> Written:
-        deadline = time.perf_counter() + self.seconds
+        request, notes = self.request(), []
         with speaking(self.language):
             folder, loaded = cache.first_whole(engine, self.folders)
-            request = Request(self.options, self.seed, deadline, self.blocked_words)
-            result = engine.generate(loaded.model, request)
             if folder != self.folders[0]:
-                note = say("The active model could not be loaded, so an earlier one wrote this.")
-                result = result.model_copy(update={"notes": [*result.notes, note]})
-        return Written(loaded.version, result)
+                notes = [say("The active model could not be loaded, so an earlier one wrote this.")]
+            try:
+                result = engine.generate(loaded.model, request)
+            except NotLearned:
+                if folder == self.folders[-1]:
+                    raise
+                loaded = cache.get(engine, self.folders[-1])
+                result = engine.generate(loaded.model, request)
+                notes = [say("The active model never learned this, so the shipped one wrote it.")]
+        return Written(loaded.version, result.model_copy(update={"notes": result.notes + notes}))
 
 
 class Workers(Protocol):

@@ -162,9 +162,7 @@ def test_a_better_model_becomes_active_and_versions_can_be_chosen(cli, poem_file
     assert serving() == serving("--guild", 9) == good["version"]
     assert poem_file.read_bytes() == original
 
-    (poor,) = cli(
-        "train", "poem", poem_file, "--preset", "default", "--steps", 1, "--json"
-    ).rows
+    (poor,) = cli("train", "poem", poem_file, "--preset", "default", "--steps", 1, "--json").rows
     assert not poor["activated"] and poor["before"] == pytest.approx(good["after"])
     assert serving() == good["version"]
     assert serving("--model", poor["version"]) == poor["version"]
@@ -187,9 +185,7 @@ def test_a_better_model_becomes_active_and_versions_can_be_chosen(cli, poem_file
 
 
 def test_the_classic_poem_preset_trains_and_writes(cli, poem_file):
-    trained = cli(
-        "train", "poem", poem_file, "--preset", "classic", "--steps", 10, "--output", "m"
-    )
+    trained = cli("train", "poem", poem_file, "--preset", "classic", "--steps", 10, "--output", "m")
     assert "Nothing was activated" in trained.out and "% done" in trained.err
     (poem,) = cli("poem", "铁马", "--model", "m", "--form", "free", "--json").rows
     assert poem["text"].startswith("铁马") and poem["text"].endswith("。")
@@ -198,9 +194,7 @@ def test_the_classic_poem_preset_trains_and_writes(cli, poem_file):
 
 def test_the_classic_prose_preset_trains_saves_loads_and_continues(cli, tmp_path):
     (tmp_path / "robots.txt").write_text("\n".join(robot_paragraphs()))
-    cli(
-        "train", "continue", "robots.txt", "--preset", "classic", "--steps", 20, "--output", "m"
-    )
+    cli("train", "continue", "robots.txt", "--preset", "classic", "--steps", 20, "--output", "m")
     assert json.loads((tmp_path / "m/network.json").read_text())["window"] == 20
     prompt = "Alice is a little girl, who has a dream to go to visit the land in the time."
     greedy = cli("continue", prompt, "--model", "m", "--creativity", 0, "--count", 2, "--json").rows

@@ -41,7 +41,8 @@ class Writing:
         for engine in self._app.engines.values():
             handler = partial(self._write, engine)
             yield command(engine.name, engine.description, parameters_of(engine.options), handler)
-        yield command("check", "Judge a poem's tones and rhyme", [_POEM_TO_CHECK], self._check)
+        if "check" not in self._app.engines:
+            yield command("check", "Judge a poem's tones and rhyme", [_POEM_TO_CHECK], self._check)
         if "continue" in self._app.engines:
             yield app_commands.ContextMenu(name="Continue this", callback=self._continue_message)
 
