@@ -1,7 +1,7 @@
 """A continuation network as it is served: the int8 export, with no TensorFlow."""
 
 import math
-import thcontext
+import threading
 from copy import copy
 from pathlib import Path
 
@@ -40,7 +40,7 @@ class ProseModel:
         self.tokenizer: Tokenizer = kind((folder / kind.file).read_bytes())
         self.phrasebook = Phrasebook.load(folder)
         self._export = export or (folder / _EXPORT).read_bytes()
-        self._threads = thcontext.local()
+        self._threads = threading.local()
         self._interpreter()  # A damaged export should fail here, not in mid-story.
 
     def step(self, window: list[int], state: Floats) -> Step:
