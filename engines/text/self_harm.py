@@ -2,8 +2,8 @@
 
 import re
 
+from inkwright.engines.protocol import GentleRefusal
 from inkwright.engines.text.folding import fold
-from inkwright.models.errors import InkwrightError
 
 _I = r"\b(?:i|i'?m|i'?ve|i'?d|i'?ll|imma|ima)"
 # Words that may stand between "I" and the act without making it another's, or denying it.
@@ -54,9 +54,8 @@ def states_self_harm(text: str) -> bool:
 
 
 def refuse_self_harm(text: str) -> None:
-    """A refusal is shown to the asker alone."""
     if states_self_harm(text):
-        raise InkwrightError(
+        raise GentleRefusal(
             "That sounds very painful, so I won't write from it. If it is about you, you deserve"
             " support: please tell someone you trust, or find a free helpline at findahelpline.com."
             " If you are in danger now, call your local emergency number."
