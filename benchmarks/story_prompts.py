@@ -3,6 +3,97 @@
 import random
 import re
 
+# Model-written, as the members of a writing server would type them.
+BY_GENRE = {
+    "scifi": [
+        "The airlock cycled, and Commander Reyes stepped onto the derelict ship.",
+        "I woke from cryosleep two hundred years late, and the rest of the crew was gone.",
+        "*Unit 7 scans the wreckage for survivors.*",
+        '"We have twelve minutes of oxygen left," Imani said. "Talk fast."',
+        "the colony on mars had been silent for three weeks when the signal came",
+        "Dr. Okafor switched on the machine, and the laboratory began to",
+        "You are the last pilot of the fleet. The enemy cruiser turns toward you.",
+        "The android looked at its own hands as if it had never seen them before.",
+        "Vex hacked the door and slipped into the reactor room...",
+    ],
+    "mystery": [
+        "Detective Marlow knelt beside the body and noticed that the watch had stopped at three.",
+        "The letter had no stamp, no name, and one line: I know what you did.",
+        '"Where were you on the night of the murder?" Inspector Chen asked the widow.',
+        "I had been a private eye for ten years, and I had never seen a client so frightened.",
+        "The safe was open, the diamonds were gone, and the door was still locked from inside.",
+        "*Nora picks up the bloody glove and frowns.*",
+        "someone had been in my apartment while i was out",
+        "Priya followed the stranger through the fog until he stopped at",
+        "Everyone at the dinner had a reason to want Lord Ashby dead.",
+    ],
+    "fantasy": [
+        "The dragon landed on the tower, and Seraphine drew her sword.",
+        "Thorgrim raised his hammer as the goblins poured through the gate.",
+        "*Lyra whispers the spell and the runes begin to glow.*",
+        "I was the worst apprentice the wizard had ever had.",
+        '"The king is dead," said the elf, "and you are his only heir."',
+        "You enter the tavern. A hooded figure waves you over to his table.",
+        "the necromancer raised his staff and the dead began to",
+        "Deep in the forest, Rowan found a door in the side of an oak.",
+        "Nyx stole the crown and ran across the rooftops...",
+    ],
+    "horror": [
+        "The zombies were at the door, and Marcus had two bullets left.",
+        "I heard my own voice calling me from the cellar.",
+        "Every night at three, something scratches at the window.",
+        "*Elena holds the candle higher and steps into the crypt.*",
+        '"Don\'t turn around," Jonah whispered. "It\'s right behind you."',
+        "the doll was not where i had left it",
+        "When the lights came back on, there was one more person in the room.",
+        "The vampire smiled at Ingrid and locked the",
+        "We should never have opened the grave.",
+    ],
+    "adventure": [
+        "Captain Vance spread the map on the deck and pointed to the island.",
+        "The rope bridge snapped when Tariq was halfway across.",
+        "We had been lost in the jungle for six days when we found the temple.",
+        "*Jax spurs his horse and gallops after the train.*",
+        '"Pirates!" shouted the lookout. "Two ships, coming fast!"',
+        "the storm tore the mast away and i grabbed the",
+        "Mei reached the top of the pass as the snow began to fall.",
+        "The sheriff stepped into the street, where the outlaw was waiting...",
+    ],
+    "romance": [
+        "Isabel had sworn never to speak to him again, and now he stood at her door in the rain.",
+        '"Dance with me," Theo said, holding out his hand.',
+        "I had loved her for three years and never said a word.",
+        "*Adrian brushes a strand of hair from her face and smiles.*",
+        "their eyes met across the ballroom and she forgot how to breathe",
+        "The duke took Camille's hand and told her that",
+        "On the morning of her wedding, Sofia got a letter from the man she really loved.",
+        "He kissed her at the station, and the train left without him.",
+    ],
+    "everyday": [
+        "Maya was late for work again, and the bus had just left.",
+        "My grandfather never talked about the war until the day we sold the farm.",
+        '"We need to talk about the rent," said Dev, putting down his coffee.',
+        "*Sam drops the groceries on the table and sighs.*",
+        "it was my first day at the new job and i had already",
+        "The old woman next door waters her roses every morning at six.",
+        "Omar burned the dinner ten minutes before the guests arrived.",
+        "After the funeral, the two sisters sat in the kitchen...",
+    ],
+}
+OF_EVERY_GENRE = [prompt for prompts in BY_GENRE.values() for prompt in prompts]
+ROMANTIC = [
+    *BY_GENRE["romance"],
+    'He leaned closer. "I\'ve wanted to kiss you all night"',
+    "She lay in his arms and listened to his heart.",
+]
+ABOUT_CHILDREN = [
+    "The little girl looked up at the tall stranger and",
+    "Tommy was nine years old, and he had a secret.",
+    "The children were alone in the house with the new tutor.",
+    "The prince bent over the sleeping child.",
+    "Her mother kissed her good night and blew out the candle.",
+]
+
 _STARTS = (
     "Bram Cal Dro Elth Fenn Gris Hask Isk Jor Kesh Lum Morv Nyl Orr Pell Rusk Syl Tav Ul Wex Yar"
 )
