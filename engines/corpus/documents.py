@@ -23,6 +23,8 @@ class Corpus:
     documents: list[str] = field(default_factory=list)
     skipped: Counter[str] = field(default_factory=Counter)  # By reason: "repeated".
     titles: dict[str, str] = field(default_factory=dict)  # By document, where the file gave one.
+    sources: dict[str, str] = field(default_factory=dict)  # By document: its file's `path`.
+    is_verse: bool = False  # Whether its line breaks are part of its style.
 
     def digest(self) -> str:
         return hashlib.sha256("\n".join(self.documents).encode()).hexdigest()

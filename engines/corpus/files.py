@@ -35,6 +35,7 @@ _NOT_CONTENT = re.compile(
 class Source:
     name: str
     text: str  # With "\n" line ends.
+    path: str = ""  # Within its archive, if it came in one; otherwise its name.
 
 
 def read_sources(paths: Sequence[Path], max_bytes: int = MAX_UNPACKED_BYTES) -> list[Source]:
@@ -71,7 +72,7 @@ class _Unpacker:
         if not (is_gzip or is_zip):
             self._bytes += size
             if (text := _decode(data)) is not None:
-                yield Source(name, text)
+                yield Source(PurePosixPath(name).name, text, name)
             elif not name.lower().endswith(_PICTURES) or depth == 0:
                 raise _not_text(name)
         elif depth == MAX_NESTING:
@@ -100,7 +101,7 @@ class _Unpacker:
             self._check_size(name, sum(member.file_size for member in members))
             for member in members:
                 with archive.open(member) as inner:
-                    yield from self.unpack(PurePosixPath(member.filename).name, inner, depth + 1)
+                    yield from self.unpack(member.filename, inner, depth + 1)
 
     def _measure(self, name: str, file: IO[bytes] | gzip.GzipFile) -> int:
         """Count the bytes without keeping them, so that a bomb is refused without the memory."""

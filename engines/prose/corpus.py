@@ -41,7 +41,8 @@ _SHORTEST_REPEAT = 60  # A shorter paragraph ("Yes," said Alice.) may well come 
 def read_paragraphs(sources: Sequence[Source], field: str | None = None) -> Corpus:
     corpus = Corpus(say("paragraphs"))
     seen: set[str] = set()
-    for paragraph in chain.from_iterable(map(_paragraphs, texts_of(sources, field))):
+    found = ((s, p) for s in sources for text in texts_of([s], field) for p in _paragraphs(text))
+    for source, paragraph in found:
         if _CREDIT.search(paragraph):
             corpus.skipped[say("credits or links")] += 1
         elif _GARBLED.search(paragraph):
@@ -52,7 +53,9 @@ def read_paragraphs(sources: Sequence[Source], field: str | None = None) -> Corp
             corpus.skipped[say("repeated")] += 1
         else:
             seen.add(paragraph)
-            corpus.documents += _divided(paragraph, LONGEST_PARAGRAPH)
+            for piece in _divided(paragraph, LONGEST_PARAGRAPH):
+                corpus.documents.append(piece)
+                corpus.sources.setdefault(piece, source.path)
     if len(corpus.documents) < MIN_DOCUMENTS:  # A story that was saved without its line breaks.
         pieces = (_divided(paragraph, _SHORT_PIECE) for paragraph in corpus.documents)
         corpus.documents = list(chain.from_iterable(pieces))
