@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from inkwright.bot.config import Config
 from inkwright.bot.services.limits import Limits
 from inkwright.bot.services.privacy import Privacy
+from inkwright.bot.services.routing import Router
 from inkwright.bot.services.settings import Settings
 from inkwright.bot.services.versions import ModelVersions
 from inkwright.bot.services.writer import Writer
@@ -33,14 +34,23 @@ class App:
         self.log = log = Log(database)
         self.settings = settings = Settings(StoredSettings(database), engines, config.defaults)
         self.limits = limits = Limits(settings, log)
-        self.executor = executor = FairExecutor(serving.workers, serving.max_waiting)
+        self.executor = executor = FairExecutor(
+            serving.workers, serving.max_waiting, serving.max_wait_seconds
+        )
         self._closing.callback(executor.close)
         self._workers: Workers = LocalWorkers(engines, cache, executor.threads)
         if serving.cluster:
             self._workers = self._cluster(serving.cluster)
         self.models = models = ModelVersions(
-            StoredModels(database), engines, config.data_dir / "models", cache, executor
+            StoredModels(database),
+            engines,
+            config.data_dir / "models",
+            cache,
+            executor,
+            config.models,
         )
+        self.router = router = Router(config, engines, executor, self._workers)
+        self._closing.callback(router.close)
         self.writer = Writer(limits, models, log, executor, self._workers, serving.timeout_seconds)
         self.privacy = Privacy(config, database, settings, models)
 

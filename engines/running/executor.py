@@ -3,8 +3,10 @@
 import asyncio
 import contextvars
 import logging
+import math
 import queue
 import threading
+import time
 from collections import defaultdict, deque
 from collections.abc import Awaitable, Callable, Hashable
 from concurrent.futures import Future
@@ -16,22 +18,34 @@ from inkwright.models.sampler import out_of_time
 
 T = TypeVar("T")
 
-_LONGEST_TURN = 3.0  # Seconds. Longer work goes on, but no longer keeps others waiting.
+_TURNS_REMEMBERED = 100
 _GRACE = 1.0  # Seconds past its deadline, in which work should notice that itself.
 
 log = logging.getLogger(__name__)
 
 
+class Busy(InkwrightError):
+    """The wait for a turn would be too long, or has been."""
+
+
 class FairExecutor:
     """A fixed number of turns at once, handed round the lines that are waiting.
 
-    A line is a server, so one server's burst delays the others by a turn at most.
+    A line is a server, so one server's burst delays the others by a turn at most. Work that
+    outlasts `longest_turn` goes on, but no longer keeps others waiting. Times are in seconds.
     """
 
-    def __init__(self, workers: int, max_waiting: int) -> None:
+    def __init__(
+        self,
+        workers: int,
+        max_waiting: int,
+        max_wait: float = math.inf,
+        longest_turn: float | None = 3,
+    ) -> None:
         self.workers = self._free = workers
-        self._max_waiting = max_waiting
-        self._lines: dict[Hashable, deque[asyncio.Future[None]]] = {}
+        self._max_waiting, self._max_wait, self._longest_turn = max_waiting, max_wait, longest_turn
+        self._lines: dict[Hashable, deque[asyncio.Future[bool]]] = {}
+        self._recent_turns: deque[float] = deque(maxlen=_TURNS_REMEMBERED)
         self._hung: defaultdict[str, set[asyncio.Future[Any]]] = defaultdict(set)
         self.threads = Threads(workers)
 
@@ -45,19 +59,18 @@ class FairExecutor:
         seconds: float | None = None,
         engine: str = "",
     ) -> T:
+        """`seconds` is for the work itself, from when its turn comes."""
+        await self._take_turn(line)
         if len(self._hung[engine]) >= self.workers:
+            self._pass_turn()
             raise InkwrightError("The {engine} engine has stopped responding.", engine=engine)
+        began, work = time.perf_counter(), asyncio.ensure_future(start())
         try:
-            async with asyncio.timeout(seconds) as timeout:
-                await self._take_turn(line)
-        except TimeoutError:
-            raise _busy() from None
-        work = asyncio.ensure_future(start())
-        try:
-            async with asyncio.timeout_at((due := timeout.when()) and due + _GRACE):
+            async with asyncio.timeout(seconds and seconds + _GRACE):
                 try:
-                    await asyncio.wait([work], timeout=_LONGEST_TURN)
+                    await asyncio.wait([work], timeout=self._longest_turn)
                 finally:
+                    self._recent_turns.append(time.perf_counter() - began)
                     self._pass_turn()
                 await asyncio.wait([work])
         except TimeoutError:
@@ -71,6 +84,13 @@ class FairExecutor:
             raise
         return work.result()
 
+    def turn_away(self) -> None:
+        """At closing time, whoever is still waiting is better told so than left in silence."""
+        while self._lines:
+            for turn in self._lines.popitem()[1]:
+                if not turn.cancelled():
+                    turn.set_result(False)
+
     def close(self) -> None:
         for work in set().union(*self._hung.values()):
             work.cancel()
@@ -81,16 +101,29 @@ class FairExecutor:
             self._free -= 1
             return
         # However full it is, every line has room for one.
-        if line in self._lines and sum(map(len, self._lines.values())) >= self._max_waiting:
+        if line in self._lines and self._is_too_long(line):
             raise _busy()
         turn = asyncio.get_running_loop().create_future()
         self._lines.setdefault(line, deque()).append(turn)
+        is_ours = False
         try:
-            await turn
-        except asyncio.CancelledError:
-            if not turn.cancelled():
+            async with asyncio.timeout(self._max_wait):
+                is_ours = await turn
+        except TimeoutError:
+            raise _busy() from None
+        finally:
+            if not (is_ours or turn.cancelled()) and turn.result():  # It came just too late.
                 self._pass_turn()
-            raise
+        if not is_ours:
+            raise InkwrightError("Inkwright is restarting: try again in a moment.")
+
+    def _is_too_long(self, line: Hashable) -> bool:
+        """Whether one more in this line would wait too long, at the pace of recent turns."""
+        lengths, rounds = [len(each) for each in self._lines.values()], len(self._lines[line]) + 1
+        ahead = sum(min(length, rounds) for length in lengths)
+        # Turns not yet taken count as instant, so that a slow first load turns no one away.
+        pace = sum(self._recent_turns) / _TURNS_REMEMBERED / self.workers
+        return sum(lengths) >= self._max_waiting or ahead * pace > self._max_wait
 
     def _pass_turn(self) -> None:
         while self._lines:
@@ -100,13 +133,13 @@ class FairExecutor:
             if waiting:
                 self._lines[line] = waiting
             if not turn.cancelled():
-                turn.set_result(None)
+                turn.set_result(True)
                 return
         self._free += 1
 
 
-def _busy() -> InkwrightError:
-    return InkwrightError("Inkwright is busy: try again in a moment.")
+def _busy() -> Busy:
+    return Busy("Inkwright is busy: try again in a moment.")
 
 
 class Threads:

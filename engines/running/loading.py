@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from inkwright.engines.protocol import AnyEngine
+from inkwright.engines.traits import family_of
 from inkwright.models.errors import InkwrightError
 from inkwright.models.folder import read_manifest, reading
 
@@ -18,7 +19,7 @@ class Loaded(NamedTuple):
 
 def load_model(engine: AnyEngine, folder: Path) -> Loaded:
     manifest = read_manifest(folder)
-    if manifest.engine != engine.name:
+    if manifest.engine != family_of(engine):
         raise InkwrightError(
             "The model {name} is for {other}, not {engine}.",
             name=folder.name,
@@ -44,7 +45,7 @@ class ModelCache:
 
     def get(self, engine: AnyEngine, folder: Path) -> Loaded:
         with reading(folder):  # A folder never changes, but another may be made in its place.
-            key = engine.name, folder, folder.stat().st_mtime_ns
+            key = family_of(engine), folder, folder.stat().st_mtime_ns
         with self._lock:
             slot = self._slots.setdefault(key, _Slot())
             self._slots.move_to_end(key)

@@ -33,11 +33,11 @@ async def test_a_burst_from_one_line_neither_starves_nor_shuts_out_the_others():
 
 
 async def test_work_that_timed_out_while_waiting_is_never_started():
-    executor, gate, ran = FairExecutor(workers=1, max_waiting=5), threading.Event(), []
+    executor, gate, ran = FairExecutor(1, max_waiting=5, max_wait=0.01), threading.Event(), []
     held = asyncio.create_task(executor.run(gate.wait))
     await asyncio.sleep(0)
     with pytest.raises(InkwrightError, match="busy"):
-        await executor.in_turn(lambda: ran.append(1), seconds=0.01)
+        await executor.in_turn(lambda: ran.append(1))
     gate.set()
     await held
     assert await executor.run(ran.copy) == []
