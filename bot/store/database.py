@@ -15,6 +15,7 @@ from inkwright.models.errors import InkwrightError
 Statement = tuple[str, Sequence[Any]]
 
 _PATIENCE_SECONDS = 300  # With another process, which may be rebuilding a large log.
+_OLDEST_SQLITE = (3, 34)  # As in Debian 11 and RHEL 9. It has no RETURNING.
 FILE_NAME = "inkwright.db"
 DAYS_AGO = "strftime('%Y-%m-%dT%H:%M:%SZ', 'now', -? || ' days')"
 
@@ -26,6 +27,12 @@ class Database:
 
     @classmethod
     async def open(cls, path: Path) -> "Database":
+        if sqlite3.sqlite_version_info < _OLDEST_SQLITE:
+            raise InkwrightError(
+                "Inkwright needs SQLite {needed} or later, and this Python has {found}.",
+                needed=".".join(map(str, _OLDEST_SQLITE)),
+                found=sqlite3.sqlite_version,
+            )
         try:
             connection = await aiosqlite.connect(
                 path, isolation_level=None, timeout=_PATIENCE_SECONDS
@@ -51,6 +58,16 @@ class Database:
         """One statement, which is its own transaction."""
         async with self._using() as connection:
             return list(await connection.execute_fetchall(sql, values))
+
+    async def change(self, sql: str, *values: Any) -> int:
+        """Returns how many rows it changed."""
+        async with self._using() as connection, connection.execute(sql, values) as cursor:
+            return cursor.rowcount
+
+    async def insert(self, sql: str, *values: Any) -> int:
+        """Returns the new row's id."""
+        async with self._using() as connection, connection.execute(sql, values) as cursor:
+            return cursor.lastrowid or 0
 
     async def transact(self, *statements: Statement) -> None:
         async with self._using() as connection:

@@ -59,9 +59,9 @@ class StoredModels:
         """Remove the newest activation, provided that it is still of `version`."""
         sql = (
             "DELETE FROM activations WHERE version IS ? AND id ="
-            " (SELECT max(id) FROM activations WHERE guild_id = ? AND engine = ?) RETURNING id"
+            " (SELECT max(id) FROM activations WHERE guild_id = ? AND engine = ?)"
         )
-        return bool(await self._database.query(sql, version, guild_id, engine))
+        return bool(await self._database.change(sql, version, guild_id, engine))
 
 
 def _activation(guild_id: int, engine: str, version: str | None) -> Statement:

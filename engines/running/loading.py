@@ -1,5 +1,6 @@
 """Opening model folders, and keeping the most recently used ones in memory."""
 
+import platform
 import threading
 from collections import OrderedDict
 from contextlib import suppress
@@ -28,7 +29,25 @@ def load_model(engine: AnyEngine, folder: Path) -> Loaded:
         )
     with reading(folder):
         manifest.verify(folder)
-        return Loaded(manifest.version, engine.load(folder))
+        try:
+            return Loaded(manifest.version, engine.load(folder))
+        except ModuleNotFoundError as error:
+            raise _missing_package(engine, error) from error
+
+
+def _missing_package(engine: AnyEngine, error: ModuleNotFoundError) -> InkwrightError:
+    if (platform.system(), platform.machine()) == ("Darwin", "x86_64"):
+        return InkwrightError(
+            "The {engine} engine needs {package}, which is not made for Intel Macs:"
+            " run Inkwright in Docker there.",
+            engine=engine.name,
+            package=error.name,
+        )
+    return InkwrightError(
+        "The {engine} engine needs {package}, which is not installed.",
+        engine=engine.name,
+        package=error.name,
+    )
 
 
 class _Slot:
