@@ -3,17 +3,20 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from functools import cache
 from pathlib import Path
 
-from inkwright.engines.prose.words import WORD, words_of
+from inkwright.engines.prose.words import words_of
+from inkwright.engines.text.tables import read_rows
+from inkwright.han import HAN_RUN
 from inkwright.models.errors import InkwrightError
 
-_MID_SENTENCE = re.compile("[a-z,] ")
+_NAME = re.compile(r"(?<=[\w,] )[A-Z][a-z]+\b")
 _FILE = "lexicon.txt"
 _RARE = 1e-6  # A word with less than this share of a corpus may be a foreign quotation.
-_FEWEST_WORDS = 3  # Fewer may all be invented, or cut short.
-_SMALLEST_LEXICON = 2_000  # A smaller one lacks most words of its own language too.
-_LEAST_KNOWN = 0.4  # Of the prompt's words, by their length.
+_SMALLEST_LEXICON = 2_000  # A smaller one lacks common words of its own language too.
+_FEWEST_SIGNS = 2  # Of a language. One may be a name or a borrowed word.
+_LEAST_KNOWN = 0.75  # Of a language's commonest words, by a model that knows it.
 
 
 class Lexicon:
@@ -29,47 +32,45 @@ class Lexicon:
         (folder / _FILE).write_text("\n".join(sorted(self._words)), "utf-8")
 
     def including(self, paragraphs: Sequence[str]) -> "Lexicon":
+        """With no number, and no word that was met once: either may be somebody's secret."""
         counts = Counter(word for paragraph in paragraphs for word in words_of(paragraph))
-        least = _RARE * counts.total()
-        return Lexicon(self._words | {word for word, count in counts.items() if count > least})
+        least = max(1, _RARE * counts.total())
+        words = self._words | {word for word, count in counts.items() if count > least}
+        return Lexicon(filter(str.isalpha, words))
 
     def __contains__(self, word: str) -> bool:
         return word in self._words
-
-    def names_in(self, prompt: str) -> set[str]:
-        """Capitalised words that are unknown, or that stand in mid-sentence."""
-        return {
-            word[0]
-            for word in WORD.finditer(prompt)
-            if word[0][0].isupper()
-            and len(word[0]) > 1
-            and (
-                word[0].casefold() not in self._words
-                or _MID_SENTENCE.fullmatch(prompt, max(0, word.start() - 2), word.start())
-            )
-        }
-
-    def has_word_beginning(self, start: str) -> bool:
-        return any(word.startswith(start) for word in self._words)
 
     def require_known_language(self, prompt: str) -> None:
         letters = [letter for letter in prompt.casefold() if letter.isalpha()]
         unknown = [letter for letter in letters if letter not in self._letters]
         is_other_script = 2 * len(unknown) > len(letters)
-        if is_other_script and "\u3400" <= max(unknown) <= "\u9fff":
+        if is_other_script and HAN_RUN.match(max(unknown)):
             raise InkwrightError(
                 "This model does not know Chinese: for Chinese verse use /poem,"
                 " or an admin can teach it with /retrain."
             )
-        if is_other_script or self._has_foreign_words(prompt):
+        if is_other_script or self._is_other_language(prompt):
             raise InkwrightError(
                 "This model does not know that language: an admin can teach it with /retrain."
             )
 
-    def _has_foreign_words(self, prompt: str) -> bool:
-        # Names are unknown in any language, and short words are shared by many.
-        words = {w.casefold() for w in WORD.findall(prompt) if w.isalpha() and not w.istitle()}
-        known = sum(min(len(word), 4) for word in words if word in self._words)
-        total = sum(min(len(word), 4) for word in words)
-        can_tell = len(words) >= _FEWEST_WORDS and len(self._words) >= _SMALLEST_LEXICON
-        return can_tell and known < _LEAST_KNOWN * total
+    def _is_other_language(self, prompt: str) -> bool:
+        """Unknown words alone tell nothing: slang, names and new things are unknown too."""
+        if len(self._words) < _SMALLEST_LEXICON:
+            return False
+        words = set(words_of(_NAME.sub("", prompt)))
+        signs = {name: len(words & common) for name, common in _common_words().items()}
+        unknown = [word for word in words if word.isalpha() and word not in self._words]
+        if not signs["English"] and sum(not word.isascii() for word in unknown) >= _FEWEST_SIGNS:
+            return True
+        likeliest = max(signs, key=signs.__getitem__)  # English, where others only equal it.
+        common = _common_words()[likeliest]
+        is_known = len(common & self._words) >= _LEAST_KNOWN * len(common)
+        return signs[likeliest] >= _FEWEST_SIGNS and not is_known
+
+
+@cache
+def _common_words() -> dict[str, set[str]]:
+    rows = read_rows("common_words.tsv")
+    return {language: set(words.split()) for language, words in rows}

@@ -1,59 +1,56 @@
-"""A prompt as people type it, brought to the form that the model's books have."""
+"""What a message says, without the marks that chat and role-play put around it."""
 
 import re
+import unicodedata
 
-from inkwright.engines.prose.storyteller import Storyteller
-from inkwright.engines.prose.words import WORD, words_of
-from inkwright.models.prose.model import Reading
+from inkwright.models.prose.tokenizers import straighten
 
-_MOST_HEALED = 6  # Tokens at the end of the prompt that may be chosen again.
-_ODDS_OF_STOPPING = 30  # At the end of a known word, against within a longer one that it begins.
-_FEWEST_TITLE_WORDS = 4  # Fewer words with capitals may be a name.
-_SENTENCE_START = re.compile(r"""(?:\A|\n|[.!?]["']? | ")["']?\Z""")
-
-
-def in_sentence_case(teller: Storyteller, prompt: str) -> str:
-    """Without capitals that only shout or make a headline. The length stays the same."""
-    words = WORD.findall(prompt)
-    is_headline = len(words) >= _FEWEST_TITLE_WORDS and all(w[0].isupper() for w in words)
-    is_all_capitals = is_headline or prompt.isupper()
-
-    def calmed(found: re.Match[str]) -> str:
-        word, before = found[0], prompt[max(0, found.start() - 4) : found.start()]
-        small, capital = word.lower(), word.capitalize()
-        is_shouted = word.isupper() and len(word) > 1 and small in teller.lexicon
-        if not (is_all_capitals or is_shouted) or word == "I" or len(small) != len(word):
-            return word
-        # A word that the books mostly have with a capital takes fewer tokens so.
-        as_small, as_capital = (len(teller.model.tokenizer.encode(w)) for w in (small, capital))
-        is_name = small not in teller.lexicon or as_capital < as_small
-        is_suffix = before[-1:] == "'" and before[-2:-1].isalpha()
-        return capital if _SENTENCE_START.search(before) or (is_name and not is_suffix) else small
-
-    return WORD.sub(calmed, prompt)
+_ASIDE = re.compile(r"\(\(.*?\)\)|(?i:\(ooc\b[^)]*\)|\[ooc\b[^\]]*\])")  # Out of character.
+_CUSTOM_EMOJI = re.compile(r"<a?:\w+:\d+>|(?<!\S):[a-z_]\w*:(?!\S)")
+_UNNAMED_MENTION = re.compile(r"<@[!&]?\d+>")
+_OTHER_TAG = re.compile(r"<(?:#\d+|t:-?\d+(?::\w)?)>")
+_AT_SIGN = re.compile(r"(?<![\w@<])@(?=\w)")
+_LINK = re.compile(r"\[([^\[\]]+)\]\(<?https?://[^\s()]+\)")
+_LINE_MARK = re.compile(r"^(?:>{1,3}|#{1,3}|-#|[*-]) ")
+_STRESS = re.compile(r"(\*\*|__|~~|`+)(?=\S)(.+?)(?<=\S)\1")
+_ITALICS = re.compile(r"(?<![\w*])([*_])(?=[^\s*_])([^*_]+)(?<=\S)\1(?![\w*])")
+_UNPAIRED_STAR = re.compile(r"(?<!\S)\*+(?=[^\W\d])|(?<=[^\s\d*])\*+(?!\S)")
+_BEFORE_AN_ACTION = re.compile(r"""(?:^|[.!?…"”] )$""")
+_AFTER_AN_ACTION = re.compile(r"""$| [A-Z"“*]""")
+_ADDRESS = re.compile(r"https?://\S+")
+_UNUSUAL = re.compile("[^\n -~]")
+_SPACES = re.compile(r" +(?=[ ,.!?\n]|\Z)|^ +", re.MULTILINE)
 
 
-def to_heal(teller: Storyteller, prompt: str, tokens: list[int]) -> tuple[int, str]:
-    """How many of the prompt's last tokens to choose again as one that covers them, and their text.
-
-    A word that is cut short is encoded unlike the start of the whole word, which would mislead.
-    """
-    *earlier, last = words_of(prompt)
-    if teller.lexicon.has_word_beginning(last) or any(word.startswith(last) for word in earlier):
-        for count in range(min(len(tokens), _MOST_HEALED), 0, -1):
-            tail = "".join(teller.additions[tokens[-count:]])
-            is_typed = teller.writable[tokens[-count:]].all() and prompt.endswith(tail.lstrip())
-            if is_typed and teller.covering(tail).any():
-                return count, tail
-    return 0, ""
+def without_marks(text: str) -> str:
+    """Spoiler bars stay, so that what they hide can be hidden again."""
+    lines = (_plain_line(" ".join(line.split())) for line in text.splitlines())
+    return "\n".join(filter(None, lines))
 
 
-def is_cut_short(teller: Storyteller, reading: Reading, tokens: list[int], tail: str) -> bool:
-    """Whether a known word, which `tokens` would end after `reading`, begins a longer one."""
-    covered = reading.predict()[teller.covering(tail)].sum()
-    whole, reading = 1.0, reading.bookmark()
-    for token in tokens:
-        whole *= float(reading.predict()[token])
-        reading.read(token)
-    whole *= float(reading.predict()[~teller.joins_word].sum())
-    return bool(covered > _ODDS_OF_STOPPING * whole)
+def as_prose(text: str) -> str:
+    """Without emoji, invisible characters, spoiler bars and addresses, which no book has."""
+    text = _ADDRESS.sub("", straighten(text).replace("||", ""))
+    return _SPACES.sub("", _UNUSUAL.sub(_if_prose, unicodedata.normalize("NFC", text)))
+
+
+def _if_prose(character: re.Match[str]) -> str:
+    category = unicodedata.category(character[0])
+    is_pictorial = category in ("So", "Sk") or character[0] in "\ufe0f\u20e3"
+    return "" if is_pictorial or category.startswith("C") else character[0]
+
+
+def _plain_line(line: str) -> str:
+    for pattern in (_ASIDE, _CUSTOM_EMOJI, _OTHER_TAG, _LINE_MARK, _AT_SIGN):
+        line = pattern.sub("", line)
+    line = _LINK.sub(r"\1", _UNNAMED_MENTION.sub("Someone", line))
+    line = _STRESS.sub(r"\2", " ".join(line.split()))
+    return _UNPAIRED_STAR.sub("", _ITALICS.sub(_as_read, line))
+
+
+def _as_read(italics: re.Match[str]) -> str:
+    """*Kael sits down* is an action, and a whole sentence. In "I *do* care" they only stress."""
+    line, words = italics.string, italics[2]
+    begins = _BEFORE_AN_ACTION.search(line[max(0, italics.start() - 2) : italics.start()])
+    is_action = begins and _AFTER_AN_ACTION.match(line, italics.end())
+    return f"{words}." if is_action and words[-1].isalnum() else words

@@ -26,3 +26,8 @@ def adds_stray_quote(text: str, addition: str) -> bool:
     if '"' in closing_quotes(before):
         return before.endswith(" ")
     return bool(_BEFORE_A_CLOSING.fullmatch(before[-1:]))
+
+
+def leaves_quote_open(text: str, addition: str) -> bool:
+    """Whether a paragraph would end in mid-speech. A line of verse may, within its sentence."""
+    return addition == "\n" and text.endswith((".", "!", "?")) and '"' in closing_quotes(text)

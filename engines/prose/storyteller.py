@@ -6,7 +6,8 @@ from pathlib import Path
 import numpy as np
 
 from inkwright.engines.prose.language import Lexicon
-from inkwright.engines.prose.words import split_unfinished
+from inkwright.engines.prose.memory import Memory
+from inkwright.engines.prose.words import unfinished_word
 from inkwright.models.arrays import Mask
 from inkwright.models.fingerprints import Fingerprints
 from inkwright.models.prose.model import ProseModel
@@ -19,6 +20,7 @@ _NO_WORD = re.compile(r"\W{5}")
 class Storyteller:
     def __init__(self, folder: Path) -> None:
         self.model = ProseModel(folder)
+        self.memory = Memory(self.model)
         self.fingerprints = Fingerprints.load(folder)
         self.lexicon = Lexicon.load(folder)
         pieces = self.model.tokenizer.pieces
@@ -26,13 +28,12 @@ class Storyteller:
         self.ends_sentence = np.array([bool(_SENTENCE_MARK.search(piece)) for piece in pieces])
         # What each token would add after a letter.
         additions = [self.model.tokenizer.addition("a", token) for token in range(len(pieces))]
-        self.additions = np.array(additions)
-        self.joins_word = np.array([bool(split_unfinished(text[:1])[1]) for text in additions])
+        self.joins_word = np.array([bool(unfinished_word(text[:1])) for text in additions])
         self.starts_word = np.array([text.lstrip()[:1].isalnum() for text in additions])
         is_plain = [text.lstrip()[:1].isalpha() and not text[:2].isupper() for text in additions]
         self.starts_plain_word = np.array(is_plain) & ~self.joins_word
         self._after_pause = self.writable & [not text.startswith(_PAUSES) for text in additions]
-        self._after_break: Mask = self._after_pause & (self.additions != "\n")
+        self._after_break: Mask = self._after_pause & [text != "\n" for text in additions]
 
     def fit_after(self, text: str) -> Mask:
         """The tokens that may follow `text`. A weak model would run marks together."""
@@ -41,7 +42,3 @@ class Storyteller:
         if text.endswith("\n"):
             return self._after_break
         return self._after_pause if text.endswith(_PAUSES) else self.writable
-
-    def covering(self, text: str) -> Mask:
-        """The tokens that add `text`, and perhaps more."""
-        return np.strings.startswith(self.additions, text)

@@ -55,6 +55,10 @@ class Matcher:
                 if found and found.end() > earliest:
                     yield found
 
+    def is_entry(self, text: str) -> bool:
+        """Whether the whole of `text` is one match."""
+        return self.find(text) == _undisguised(text)
+
     def _file(self, entry: str, frame: str) -> None:
         units = _UNIT.findall(_INNER_HYPHEN.sub(" ", _undisguised(entry)))
         for spelling in _spellings(units) if units else ():

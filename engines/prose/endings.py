@@ -1,0 +1,37 @@
+"""Where a continuation stops: at a sentence near the length asked for, whichever model wrote it."""
+
+import re
+
+from inkwright.engines.prose.quotes import closing_quotes
+from inkwright.engines.prose.words import WORD
+
+_EARLIEST, _LATEST = 0.85, 1.3  # As shares of the length asked for.
+_GRACE_WORDS = 12  # Beyond that, so that even a short text has room to finish its sentence.
+
+# In verse, a line with no comma at its end will do.
+_END = (
+    r"""(?<!\bMr)(?<!\bMrs)(?<!\bMs)(?<!\bDr)(?<!\bSt)(?<!\b[A-Z])[.!?。！？]["'」』)]*"""
+    r"|(?<=\w)\n"
+)
+_AT_THE_END = re.compile(rf"(?:{_END})\Z")
+_ANYWHERE = re.compile(rf"""(?:{_END})(?![.!?"'」』),\d]|(?<=[.!?])[A-Za-z]|(?<=["']) [a-z])""")
+
+
+def may_stop(written: str, count: int, wanted: int) -> bool:
+    """Whether `written`, which has `count` words, is finished or has run on too long."""
+    if count >= _LATEST * wanted + _GRACE_WORDS:
+        return True
+    return count >= _EARLIEST * wanted and bool(_AT_THE_END.search(written[-12:]))
+
+
+def whole_sentences(written: str) -> str:
+    """Up to the last end of a sentence, if there is one."""
+    return written[: max((end.end() for end in _ANYWHERE.finditer(written)), default=0)]
+
+
+def finished(story: str, written: str, wanted: int) -> str:
+    """`written`, to the end of a sentence and with its quotation closed."""
+    text = whole_sentences(written).rstrip()
+    if 2 * len(WORD.findall(text)) < wanted:
+        text = written.rstrip(" \n,;:—\"'，、") + "…"
+    return text + closing_quotes(story + text)

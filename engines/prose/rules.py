@@ -1,0 +1,45 @@
+"""What may not be written, judged on plain text, so that it holds for any model."""
+
+from inkwright.engines.prose.scene import Scene
+from inkwright.engines.prose.words import RUN, spaced, without_numbers, words_of
+from inkwright.models.fingerprints import Fingerprints
+
+_LONGEST_REPEAT = 4
+_LOOK_BACK = 100  # Characters: room for a blocked phrase, and for a fingerprint's run of words.
+
+
+class Rules:
+    def __init__(self, scene: Scene, fingerprints: Fingerprints | None = None) -> None:
+        """`fingerprints` are those of the model's training text, where that is known."""
+        self._scene, self._fingerprints = scene, fingerprints or Fingerprints()
+        self._story_words = spaced(words_of(scene.story))
+        self._lead_in = scene.story[-_LOOK_BACK:]
+
+    def forbid(self, written: str, start: int) -> bool:
+        """Whether the word or marks at `written[start:]` may not follow the story and the rest."""
+        added = written[start:]
+        ending = (self._lead_in + written[:start])[-_LOOK_BACK:] + added
+        if self._scene.blocklist.forbids(ending, len(ending) - len(added)):
+            return True
+        if self._scene.guard.forbids(written, start):
+            return True
+        recent = words_of(ending)
+        return any(
+            self._is_unoriginal(recent[: len(recent) - back][-RUN:], written)
+            for back in range(len(words_of(added)))
+        )
+
+    def is_in_story(self, word: str) -> bool:
+        return f" {word} " in self._story_words
+
+    def _is_unoriginal(self, recent: list[str], written: str) -> bool:
+        """Whether the last of the `recent` words ends a stutter, a repeat or a quotation."""
+        if len(last := recent[-1]) > 1 and recent[-2:] == [last, last]:
+            return True
+        if len(recent) > _LONGEST_REPEAT:
+            phrase = spaced(recent[-_LONGEST_REPEAT - 1 :])
+            words = self._story_words + spaced(words_of(written))[1:]
+            if words.find(phrase) != words.rfind(phrase):
+                return True
+        run = spaced(recent)  # Older models have their numbers fingerprinted as they stand.
+        return any(form in self._fingerprints for form in {run, without_numbers(run)})
