@@ -25,10 +25,6 @@ _ADVICE = {
 class RemoteFailure(InkwrightError):
     """For the operator, in English. It quotes nothing: a server may echo the key or the prompt."""
 
-    @classmethod
-    def nonsense(cls) -> "RemoteFailure":
-        return cls("It wrote nothing that could be used.")
-
 
 class Endpoint(BaseModel, frozen=True, extra="forbid"):
     """A `[models.NAME]` section of the config file."""

@@ -9,6 +9,7 @@ from inkwright.engines.remote import RemoteWriter
 from inkwright.engines.running.executor import Busy, FairExecutor
 from inkwright.engines.running.workers import Task, Workers, Written
 from inkwright.language import say
+from inkwright.models.errors import InkwrightError
 from inkwright.models.remote import RemoteFailure, RemoteModel
 
 log = logging.getLogger(__name__)
@@ -37,7 +38,19 @@ class Router:
             return await self._write_remotely(task, line, remote)
         except (RemoteFailure, Busy) as failure:
             log.warning("The model %s was passed over. %s", remote.name, failure)
-        version, result = await self._write_locally(task, line)
+            was_asked = isinstance(failure, RemoteFailure)
+        try:
+            version, result = await self._write_locally(task, line)
+        except InkwrightError as refusal:
+            if not was_asked:
+                raise
+            # The larger model may know a language that ours does not.
+            raise InkwrightError(
+                "{name} gave no usable answer, and the bot's own small model could not stand in."
+                " {refusal}",
+                name=remote.name,
+                refusal=refusal,
+            ) from refusal
         note = say(
             "{name} gave no usable answer, so the bot's own small model wrote this.",
             name=remote.name,

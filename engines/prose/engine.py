@@ -10,6 +10,7 @@ from inkwright.engines.corpus.documents import Corpus
 from inkwright.engines.corpus.files import Source
 from inkwright.engines.prose.corpus import read_paragraphs, texts_of
 from inkwright.engines.prose.draft import StoryDraft
+from inkwright.engines.prose.larger import continue_remotely
 from inkwright.engines.prose.scene import ContinueOptions, Scene
 from inkwright.engines.prose.storyteller import Storyteller
 from inkwright.engines.protocol import Generation, Lesson, Request
@@ -17,6 +18,7 @@ from inkwright.engines.traits import Traits
 from inkwright.language import say
 from inkwright.models.folder import SHIPPED
 from inkwright.models.prose.recipes import PRESETS
+from inkwright.models.remote import RemoteModel
 from inkwright.models.sampler import Sampling, sample
 
 _FLOOR = 0.025
@@ -64,6 +66,11 @@ class ContinueEngine:
         is_unheeded = scene.genre is not None and scene.genre not in model.model.genres
         notes = [say("This model was not taught genres.")] if is_unheeded else []
         return scene.continued(draft.finish(), notes)
+
+    def generate_remotely(
+        self, model: RemoteModel, request: Request[ContinueOptions]
+    ) -> Generation:
+        return continue_remotely(model, request)
 
     def read(self, sources: Sequence[Source], field: str | None) -> Corpus:
         return read_paragraphs(sources, field)
