@@ -11,7 +11,7 @@ from inkwright.engines.text.tables import read_rows
 from inkwright.han import HAN_RUN
 from inkwright.models.errors import InkwrightError
 
-_NAME = re.compile(r"(?<=[\w,] )[A-Z][a-z]+\b")
+_NAME = re.compile(r"(?<=[\w,] )[A-Z][^\W\dA-Z]+\b")
 _FILE = "lexicon.txt"
 _RARE = 1e-6  # A word with less than this share of a corpus may be a foreign quotation.
 _SMALLEST_LEXICON = 2_000  # A smaller one lacks common words of its own language too.

@@ -5,7 +5,8 @@ The lists are in `children.tsv`. A server cannot switch any of this off.
 
 import re
 from collections.abc import Iterator, Sequence
-from functools import cache
+from functools import cache, lru_cache
+from itertools import pairwise, product
 from typing import NamedTuple
 
 from inkwright.engines.text.folding import fold
@@ -16,24 +17,30 @@ from inkwright.models.errors import InkwrightError
 _MINORS = {"age", "child"}
 _YOUNG = {*_MINORS, "young"}
 _DESIRE = {"sexual", "romantic"}
-_ROMANCE = {*_DESIRE, "courting", "tender"}
+_AFFECTION = {"courting", "tender"}
+_ROMANCE = _DESIRE | _AFFECTION
 _LOOK_BACK = 80  # Characters: more than any listed phrase has.
 
-_UNDER_EIGHTEEN = (
-    r"(?<![\w.,-])(?<!ty )(?<!dred )(?<!dred and )(?:1[0-7]|[1-9]|one|two|three|four|five|six"
-    r"|seven|eight|nine|ten|eleven|twelve|(?:thir|four|fif|six|seven)teen)"
+_UNDER_EIGHTEEN = re.compile(
+    r"(?:1[0-7]|[1-9]|(?:thir|four|fif|six|seven)teen|one|two|three|four|five|six|seven|eight|nine"
+    r"|ten|eleven|twelve|十[一二三四五六七]?|[一二两三四五六七八九])"
 )
-_AGE = re.compile(
-    rf"{_UNDER_EIGHTEEN}(?:[- ]?(?:years?|yrs?)(?:[- ]olds?| of age)| ?y/?o|(?:st|nd|rd|th) grade"
-    r"r?s?|th birthday)\b"
-    rf"|\b(?:aged?|age of|(?:girl|boy|lad|lass) of) {_UNDER_EIGHTEEN}\b(?! (?:hundred|thousand))"
-    r"|(?<!\bit )(?<!\bthere )(?<!\btime )\b(?:is|am|was|i'?m|s?he'?s|turned|turning)"
-    rf" (?:only |just |barely )?{_UNDER_EIGHTEEN}(?<!one)(?=[.,;!?)\"](?!\d)| and\b| when\b|$)"
-    "|(?<![0-9二三四五六七八九十百千])(?:1[0-7]|[1-9]|十[一二三四五六七]?|[一二两三四五六七八九])岁"
+_IN_A_LARGER_NUMBER = re.compile(
+    r"(?:[a-z0-9二三四五六七八九十百千]|\d[.,]|ty[ -]|dred (?:and )?)\Z"
 )
+_AFTER_AN_AGE = re.compile(
+    r"(?:[- ]?(?:years?|yrs?)(?:[- ]olds?| of age)| ?y/?o"
+    r"|(?:st|nd|rd|th) grader?s?|th birthday)\b|岁"
+)
+# "She was twelve" or "a boy of nine", where the number then counts nothing else.
+_BEFORE_AN_AGE = re.compile(
+    r"\b(?:aged?|(?:age|girl|boy|lad|lass) of|(?<!\bit )(?<!\bthere )(?<!\btime )"
+    r"(?:is|am|was|i'?m|s?he'?s|turned|turning))(?: only| just| barely)? \Z"
+)
+_COUNTS_NOTHING = re.compile(r"""(?<!one)(?:[.,;!?)"\n](?!\d)| (?:and|when|but|now)\b|\Z)""")
 _SENTENCE_BREAK = re.compile(r"[.!?。\n]")
 _ANOTHER_SUBJECT = re.compile(r"""[.!?。\n"]|\b(?:he|she|i|they|we|you)\b""")
-_BEFORE_AN_OBJECT = re.compile(r"(?: [a-z]+){0,2} |.{0,3}")
+_BEFORE_AN_OBJECT = re.compile(r"(?: (?!and |with )[a-z]+){0,2} |[^\x00-\x7f，。]{0,3}")
 
 
 class _Mention(NamedTuple):
@@ -53,18 +60,12 @@ class ChildGuard:
 
     @property
     def has_child(self) -> bool:
-        return any(mention.kind in _YOUNG for mention in self._given)
+        return bool(self._of(_YOUNG))
 
     def require_innocent(self, typed: str) -> None:
         """Refuse what was `typed` at the story's end, if it sexualises a child."""
         earlier = len(self._story) - len(fold(typed))
-        minors = [mention for mention in self._given if mention.kind in _MINORS]
-        desires = [mention for mention in self._given if mention.kind in {*_DESIRE, "courting"}]
-        if any(
-            max(minor.end, desire.end) > earlier and self._sexualises(minor, desire)
-            for minor in minors
-            for desire in desires
-        ):
+        if any(max(one.end, other.end) > earlier for one, other in self._sexualising_pairs()):
             raise InkwrightError(
                 "I don't write romantic or sexual scenes in a story with a child in it."
             )
@@ -83,23 +84,30 @@ class ChildGuard:
         if kinds.isdisjoint(_YOUNG) or kinds.isdisjoint(_ROMANCE):
             return False
         # Where the user has put a child beside a wedding or a hug, that child may still be named.
-        present = {m.words for m in self._given if m.kind in _YOUNG and kinds.isdisjoint(_DESIRE)}
+        present = {child.words for child in self._of(_YOUNG) if kinds.isdisjoint(_DESIRE)}
         return any(mention.end > passed and mention.words not in present for mention in mentions)
 
-    def _sexualises(self, minor: _Mention, desire: _Mention) -> bool:
-        if desire.kind == "courting":
-            is_object = _BEFORE_AN_OBJECT.fullmatch(self._story, desire.end, minor.start)
-            return desire.end <= minor.start and bool(is_object)
-        if desire.kind == "sexual" or minor.kind == "age":
-            return True
-        first, second = sorted((minor.start, desire.start))
-        return not _SENTENCE_BREAK.search(self._story, first, second)
+    def _sexualising_pairs(self) -> Iterator[tuple[_Mention, _Mention]]:
+        for minors, desires in ((_MINORS, {"sexual"}), ({"age"}, _DESIRE)):  # However far apart.
+            yield from product(self._of(minors)[-1:], self._of(desires)[-1:])
+        for minors, desire in ((_MINORS, "romantic"), ({"age"}, "courting")):  # In one sentence.
+            for one, other in pairwise(self._of({*minors, desire})):
+                is_mixed = (one.kind == desire) != (other.kind == desire)
+                if is_mixed and not _SENTENCE_BREAK.search(self._story, one.end, other.start):
+                    yield one, other
+        for verb, child in pairwise(self._of({"courting", "child"})):
+            is_object = _BEFORE_AN_OBJECT.fullmatch(self._story, verb.end, child.start)
+            if (verb.kind, child.kind) == ("courting", "child") and is_object:
+                yield verb, child
+
+    def _of(self, kinds: set[str]) -> list[_Mention]:
+        return [mention for mention in self._given if mention.kind in kinds]
 
 
 def _may_mention(text: str, start: int) -> bool:
     """A quick look at the end of `text`, which is nearly always enough."""
     begin = max(0, start - _LOOK_BACK // 2)
-    has_age = any(age.end() > start for age in _AGE.finditer(text, begin))
+    has_age = any(age.end > start for age in _ages(text, begin))
     return has_age or _matcher().find(text[begin:], start - begin) is not None
 
 
@@ -112,17 +120,30 @@ def _mentions(text: str) -> list[_Mention]:
         covered = max(covered, mention.end)
         if is_within_another or mention.kind in ("innocent", "family"):
             continue
-        if mention.kind != "tender" or not _is_familial(text, mention, found[max(0, at - 4) : at]):
+        earlier = found[max(0, at - 4) : at]
+        if mention.kind not in _AFFECTION or not _is_familial(text, mention, earlier):
             mentions.append(mention)
     return mentions
 
 
 def _listed(text: str) -> Iterator[_Mention]:
-    for age in _AGE.finditer(text):
-        yield _Mention(*age.span(), "age", age[0])
+    yield from _ages(text, 0)
     for found in _matcher().matches(text):
         for kind in _kinds(found[0]):
             yield _Mention(*found.span(), kind, found[0])
+
+
+def _ages(text: str, begin: int) -> Iterator[_Mention]:
+    for number in _UNDER_EIGHTEEN.finditer(text, begin):
+        start, end = number.span()
+        unit = _AFTER_AN_AGE.match(text, end)
+        if not (unit or _COUNTS_NOTHING.match(text, end)):
+            continue
+        if _IN_A_LARGER_NUMBER.search(text, max(0, start - 10), start):
+            continue
+        if unit or _BEFORE_AN_AGE.search(text, max(0, start - 20), start):
+            end = unit.end() if unit else end
+            yield _Mention(start, end, "age", text[start:end])
 
 
 def _is_familial(text: str, tender: _Mention, earlier: Sequence[_Mention]) -> bool:
@@ -133,6 +154,7 @@ def _is_familial(text: str, tender: _Mention, earlier: Sequence[_Mention]) -> bo
     )
 
 
+@lru_cache(maxsize=1024)
 def _kinds(words: str) -> list[str]:
     return [kind for kind, matcher in _matchers().items() if matcher.is_entry(words)]
 

@@ -13,7 +13,7 @@ LETTER = f"[^\\W_{IDEOGRAPH}]"
 _UNIT = re.compile(f"{LETTER}+|\\S")
 _SPELLED = re.compile(f"{LETTER}+")
 _INNER_HYPHEN = re.compile(r"(?<=\w)[-_](?=\w)")
-_DIGIT_IN_WORD = re.compile(r"(?<=[a-z])[013457]+|(?<![0-9])[013457]+(?=[a-z])")
+_DIGIT_IN_WORD = re.compile(r"[013457](?:(?<=[a-z].)[013457]*|(?<![0-9].)[013457]*(?=[a-z]))")
 _AS_LETTERS = str.maketrans("013457", "oieast")
 _WORD_END = "(?![0-9a-z])"
 _ANY_GAP = r"[\W_]*"
@@ -30,10 +30,11 @@ class Matcher:
 
     def __init__(self, entries: Iterable[str], standing_alone: Iterable[str] = ()) -> None:
         """Chinese entries in `standing_alone` match only with no other character touching them."""
-        # Most words of a text begin no entry, so the patterns are filed by their first unit, and
-        # compiled only when it is met.
+        # Most words of a text neither begin nor end an entry. So the patterns are filed by their
+        # first unit, and compiled only when it is met.
         self._sources: dict[str, list[str]] = {}
         self._patterns: dict[str, re.Pattern[str]] = {}
+        self._last_units: set[str] = set()
         for entry in entries:
             self._file(entry, "{}")
         for entry in standing_alone:
@@ -45,10 +46,9 @@ class Matcher:
 
     def matches(self, text: str, start: int = 0) -> Iterator[re.Match[str]]:
         """Each match that ends after `text[:start]`. Its span is in `fold(text)`."""
-        plain = _undisguised(text)
-        if self._sources.keys().isdisjoint(_UNIT.findall(plain)):
+        if self._last_units.isdisjoint(_units_from(text, start)):
             return
-        earliest = len(fold(text[:start]))
+        plain, earliest = _undisguised(text), len(fold(text[:start]))
         for unit in _UNIT.finditer(plain):
             if unit[0] in self._sources:
                 found = self._pattern(unit[0]).match(plain, unit.start())
@@ -63,6 +63,7 @@ class Matcher:
         units = _UNIT.findall(_INNER_HYPHEN.sub(" ", _undisguised(entry)))
         for spelling in _spellings(units) if units else ():
             self._sources.setdefault(spelling[0], []).append(frame.format(_source(spelling)))
+            self._last_units.add(spelling[-1])
 
     def _pattern(self, first: str) -> re.Pattern[str]:
         if first not in self._patterns:
@@ -73,6 +74,11 @@ class Matcher:
 
 def _undisguised(text: str) -> str:
     return _DIGIT_IN_WORD.sub(lambda digits: digits[0].translate(_AS_LETTERS), fold(text))
+
+
+def _units_from(text: str, start: int) -> list[str]:
+    """From the word that `start` falls in."""
+    return _UNIT.findall(_undisguised(text[text.rfind(" ", 0, start + 1) + 1 :]))
 
 
 def _spellings(units: list[str]) -> Iterator[list[str]]:

@@ -157,6 +157,7 @@ def test_a_prompt_that_the_model_cannot_read_is_refused(write_prose, prompt, adv
         "lol brb gonna grab ramen",
         "cyberpunk hacker vs megacorp ai",
         "die zombie die",
+        "Zoë met José",
         "Los Angeles, Las Vegas and El Paso were gone",
         '"Bonjour, mon ami," said the cat in the café.',
     ],
