@@ -16,12 +16,19 @@ from discord.ext import commands
 from inkwright.bot.chat.access import NEEDED
 from inkwright.bot.chat.buttons import COG_NAME
 from inkwright.bot.chat.cog import Bot, Inkwright
+from inkwright.bot.chat.gateway import PatientBot, PatientShardedBot, without_retry_traceback
 from inkwright.bot.chat.replies import NO_PINGS
 from inkwright.bot.chat.translator import Translator
 from inkwright.bot.config import Config
 from inkwright.models.errors import InkwrightError
 
 _AUTHENTICATION_FAILED, _SHARDING_REQUIRED = 4004, 4011
+_UNREACHABLE = (
+    aiohttp.ClientError,
+    discord.DiscordServerError,
+    discord.GatewayNotFound,
+    TimeoutError,
+)
 _WRONG_TOKEN = (
     "Discord refused the token: reset it on the Bot page of the developer portal,"
     " and put the new one in DISCORD_TOKEN."
@@ -41,9 +48,9 @@ def make_bot(config: Config) -> Bot:
         "allowed_installs": discord.app_commands.AppInstallationType(guild=True, user=False),
     }
     bot: Bot = (
-        commands.Bot(commands.when_mentioned, **options)
+        PatientBot(commands.when_mentioned, **options)
         if shards == 1
-        else commands.AutoShardedBot(
+        else PatientShardedBot(
             commands.when_mentioned, shard_count=None if shards == "auto" else shards, **options
         )
     )
@@ -76,6 +83,8 @@ def serve(config: Config, token: str) -> None:
         raise InkwrightError(_WRONG_TOKEN)
     discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False  # Voice is never used.
     discord.utils.setup_logging(level=logging.WARNING)
+    for name in ("discord.client", "discord.shard"):
+        logging.getLogger(name).addFilter(without_retry_traceback)
     logging.getLogger("inkwright").setLevel(logging.INFO)
     with suppress(asyncio.CancelledError):
         asyncio.run(_serve(config, token))
@@ -99,7 +108,7 @@ async def _serve(config: Config, token: str) -> None:
                 raise InkwrightError(_WRONG_TOKEN) from None
             hint = ': set shards = "auto" under [discord]' if code == _SHARDING_REQUIRED else ""
             raise InkwrightError(f"Discord closed the connection with code {code}{hint}.") from None
-        except (aiohttp.ClientError, discord.DiscordServerError, TimeoutError) as error:
+        except _UNREACHABLE as error:
             raise InkwrightError(
                 "Cannot reach Discord: check the network, then try again."
             ) from error

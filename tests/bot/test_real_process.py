@@ -48,6 +48,25 @@ async def test_a_wrong_token_gives_one_sentence(discord):
     assert "DISCORD_TOKEN" in log and "wrong-token" not in log and len(log.splitlines()) == 1
 
 
+async def test_a_gateway_that_is_down_at_the_start_is_waited_for(discord):
+    discord.gateway_failures = 1
+    async with discord.bot() as bot:
+        await discord.message(await discord.slash("help"), "/poem")
+        bot.terminate()
+        log = (await bot.communicate())[1].decode()
+    assert "Cannot reach Discord's gateway" in log and "Traceback" not in log
+    assert bot.returncode == 0
+
+
+async def test_shards_do_not_use_up_the_days_logins(discord, tmp_path):
+    (tmp_path / "config.toml").write_text("[discord]\nshards = 8")
+    discord.login_limit |= {"remaining": 104, "reset_after": 3_600_000}
+    async with discord.bot(connects=False) as bot:
+        await bot.stderr.readuntil(b"waits 60 minutes")
+        bot.terminate()
+        assert (await bot.wait(), discord.logins) == (0, [])
+
+
 async def test_jobs_take_turns_and_can_be_cancelled_or_killed(discord, data_dir):
     async with discord.bot() as bot:
         first = await discord.slash("retrain", **LONG_JOB)

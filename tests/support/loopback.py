@@ -45,6 +45,8 @@ class Discord:
         self.messages = defaultdict(list)  # By token or channel id: every send and edit.
         self.asked_at, self.heard_at = {}, defaultdict(list)  # By token.
         self.failures = []  # (status, Discord's error code), for the next replies in turn.
+        self.gateway_failures = 0  # How many of the next connections it refuses.
+        self.login_limit = {"total": 1000, "remaining": 1000, "reset_after": 0}
         self._changed = defaultdict(asyncio.Event)
         self._sockets = {}  # By shard.
         self._files = {}
@@ -66,7 +68,7 @@ class Discord:
             await runner.cleanup()
 
     @asynccontextmanager
-    async def bot(self, token=TOKEN, script=None):
+    async def bot(self, token=TOKEN, script=None, connects=True):
         """`inkwright run`, or a host bot's `script`."""
         self.ready.clear()
         process = await asyncio.create_subprocess_exec(
@@ -75,7 +77,7 @@ class Discord:
             stderr=asyncio.subprocess.PIPE,
         )
         try:
-            if token == TOKEN:
+            if connects and token == TOKEN:
                 waits = [asyncio.create_task(w) for w in (self.ready.wait(), process.wait())]
                 await asyncio.wait(waits, timeout=60, return_when=asyncio.FIRST_COMPLETED)
                 for wait in waits:
@@ -161,6 +163,9 @@ class Discord:
         await socket.send_json({"op": 0, "t": event, "s": next(self._numbers), "d": data})
 
     async def _gateway(self, request):
+        if self.gateway_failures:
+            self.gateway_failures -= 1
+            return web.Response(status=503)
         socket = web.WebSocketResponse()
         await socket.prepare(request)
         await socket.send_json({"op": 10, "d": {"heartbeat_interval": 40_000}})
@@ -201,7 +206,7 @@ class Discord:
             return respond(APPLICATION)
         if path == ["gateway", "bot"]:
             url = f"ws://127.0.0.1:{self.port}/gateway"
-            return respond({"url": url, "shards": 2, "session_start_limit": {}})
+            return respond({"url": url, "shards": 2, "session_start_limit": self.login_limit})
         if path[-1] == "commands":
             self.synced.append(await request.json())
             return respond([])
