@@ -4,11 +4,11 @@ import asyncio
 import logging
 
 import discord
+from discord.ext import tasks
 
 from inkwright.bot.services.privacy import Privacy
-from inkwright.models.errors import InkwrightError
 
-_SECONDS_BETWEEN_ROUNDS = 3600
+_HOUR = 3600
 
 log = logging.getLogger(__name__)
 
@@ -16,38 +16,38 @@ log = logging.getLogger(__name__)
 class Upkeep:
     def __init__(self, client: discord.Client, privacy: Privacy) -> None:
         self._client, self._privacy = client, privacy
-        self._timer: asyncio.TimerHandle | None = None
-        self._round: asyncio.Task[None] | None = None
         self._turn = asyncio.Lock()
         self._is_stopped = False
 
     async def ready(self) -> None:
         """Only now is the list of servers whole. One in an outage is on it, as unavailable."""
         async with self._turn:
+            if self._is_stopped:
+                return
             present = [guild.id for guild in self._client.guilds]
             await self._privacy.roll_call(present, self._is_on_my_shards)
+            if not self._tidy.is_running():
+                self._tidy.start()
         await self._tidy()
 
     async def stop(self) -> None:
+        """A round that is under way finishes first."""
         async with self._turn:
             self._is_stopped = True
-            if self._timer:
-                self._timer.cancel()
+            self._tidy.cancel()
 
+    @tasks.loop(seconds=_HOUR)
     async def _tidy(self) -> None:
         async with self._turn:
-            if self._is_stopped:
-                return
-            if self._timer:
-                self._timer.cancel()
-            self._timer = asyncio.get_running_loop().call_later(_SECONDS_BETWEEN_ROUNDS, self._wake)
             try:
-                await self._privacy.tidy()
-            except InkwrightError as error:
-                log.warning("Old data could not be deleted this hour. %s", error)
+                if not self._is_stopped:
+                    await self._privacy.tidy()
+            except Exception as error:  # Any that got out would end the loop for good.
+                log.warning("Old data could not be deleted this hour. %r", error)
 
-    def _wake(self) -> None:
-        self._round = asyncio.create_task(self._tidy())
+    @_tidy.before_loop
+    async def _skip_first_round(self) -> None:
+        await asyncio.sleep(_HOUR)  # `ready` does that one.
 
     def _is_on_my_shards(self, guild_id: int) -> bool:
         client = self._client
