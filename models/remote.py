@@ -87,7 +87,7 @@ class RemoteModel:
         try:
             async with (
                 asyncio.timeout(deadline - time.perf_counter()),
-                aiohttp.ClientSession(headers=self._authorization()) as session,
+                aiohttp.ClientSession(headers=self.authorization()) as session,
                 # A redirect would send the prompt somewhere that the operator has not named.
                 session.post(url, json=body, allow_redirects=False) as response,
             ):
@@ -106,7 +106,8 @@ class RemoteModel:
             cause = type(error).__name__
             raise RemoteFailure(f"It cannot be reached ({cause}): check url.") from None
 
-    def _authorization(self) -> dict[str, str]:
+    def authorization(self) -> dict[str, str]:
+        """The key is read for each request and kept nowhere, so no repr or pickle can have it."""
         if self.endpoint.api_key_variable is None:
             return {}
         key = os.environ.get(self.endpoint.api_key_variable, "").strip()

@@ -27,7 +27,7 @@ config_option = click.option(
     help="The config file; by default ./config.toml, if there is one.",
 )
 model_option = click.option(
-    "--model", metavar="DIR|VERSION", help="Use this, not the active model."
+    "--model", metavar="DIR|VERSION|NAME", help="Use this, not the active model."
 )
 
 

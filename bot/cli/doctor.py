@@ -1,9 +1,10 @@
-"""The `doctor` subcommand: everything that can be checked without the network."""
+"""The `doctor` subcommand: checking an installation, without the network unless it is asked to."""
 
 import asyncio
 import re
 import shutil
 import tempfile
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -15,11 +16,15 @@ from inkwright.bot.cli.context import config_from, config_option
 from inkwright.bot.cli.output import json_option, show
 from inkwright.bot.cli.running import token_from_environment
 from inkwright.bot.store.models import StoredModels
-from inkwright.engines.registry import engine_named, engine_names, installed_engines
+from inkwright.engines.protocol import AnyEngine, Request
+from inkwright.engines.registry import engine_named, engine_names, installed_engines, model_owners
+from inkwright.engines.remote import RemoteWriter
 from inkwright.engines.running.loading import load_model
 from inkwright.models.errors import InkwrightError
+from inkwright.models.remote import RemoteModel
 
 _TOKEN = re.compile(r"[\w-]{20,}\.[\w-]{5,}\.[\w-]{25,}", re.ASCII)
+_PROMPT = "The old ferryman looked at the river, and"
 _LEAST_FREE_MIB = 100  # Room for one training job.
 
 
@@ -41,11 +46,12 @@ class _Report:
 
 @click.command()
 @config_option
+@click.option("--online", is_flag=True, help="Also have each [models.NAME] write a few words.")
 @json_option
-def doctor(config: Path | None, as_json: bool) -> None:
+def doctor(config: Path | None, online: bool, as_json: bool) -> None:
     """Check the config, the data folder, the models and the token's format, offline."""
     report = _Report(as_json)
-    asyncio.run(_examine(config, report))
+    asyncio.run(_examine(config, online, report))
     with report.checking("token format"):
         if not _TOKEN.fullmatch(token_from_environment()):
             raise InkwrightError(
@@ -56,13 +62,14 @@ def doctor(config: Path | None, as_json: bool) -> None:
         raise InkwrightError(f"Problems found: {report.problems}.")
 
 
-async def _examine(config: Path | None, report: _Report) -> None:
+async def _examine(config: Path | None, online: bool, report: _Report) -> None:
     engines, app = installed_engines(), None
     for name in engine_names():
         with report.checking(f"engine {name} and its shipped model"):
             if name not in engines:
                 raise InkwrightError("It failed to load: the cause is above.")
-            load_model(engines[name], engines[name].shipped_model)
+            if name in model_owners(engines):
+                load_model(engines[name], engines[name].shipped_model)
     with report.checking("config and database"):
         app = await App.open(config_from(config), engines)
         if problems := await app.database.problems():
@@ -75,8 +82,19 @@ async def _examine(config: Path | None, report: _Report) -> None:
         for model in await StoredModels(app.database).everyones():
             with report.checking(f"model {model.version} of server {model.guild_id}"):
                 load_model(engine_named(engines, model.engine), app.models.folder / model.version)
+        for remote in app.models.remote.values():
+            with report.checking(f"model {remote.name}" + ("" if online else ", not contacted")):
+                remote.authorization()
+                for engine in app.models.remote_writers() if online else []:
+                    await asyncio.to_thread(_try_remote, engine, remote)
     finally:
         await app.close()
+
+
+def _try_remote(engine: AnyEngine, remote: RemoteModel) -> None:
+    assert isinstance(engine, RemoteWriter)
+    deadline = time.perf_counter() + remote.endpoint.timeout_seconds
+    engine.generate_remotely(remote, Request(engine.options(text=_PROMPT), 0, deadline))
 
 
 def _require_room(folder: Path) -> None:

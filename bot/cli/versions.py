@@ -2,8 +2,9 @@
 
 import click
 
-from inkwright.bot import reports
+from inkwright.bot import model_reports, reports
 from inkwright.bot.cli.context import Shell, with_shell
+from inkwright.models.remote import RemoteModel
 
 
 @click.group()
@@ -17,11 +18,15 @@ async def list_models(shell: Shell) -> None:
     """Show what is in use, and every trained version."""
     models = shell.app.models
     if not shell.as_json:
-        click.echo(await reports.model_list(shell.app, shell.guild_id))
+        click.echo(await model_reports.model_list(shell.app, shell.guild_id))
         return
     for stored in await models.versions(shell.guild_id):
         is_active = stored.version == await models.active(shell.guild_id, stored.engine)
         shell.show("", **stored.model_dump(), active=is_active)
+    for remote in models.remote.values():
+        for engine in models.remote_writers():
+            is_active = remote.name == await models.active(shell.guild_id, engine.name)
+            shell.show("", **_about(remote), engine=engine.name, active=is_active)
 
 
 @model.command()
@@ -29,8 +34,13 @@ async def list_models(shell: Shell) -> None:
 @with_shell
 async def info(shell: Shell, version: str) -> None:
     """Show where a version came from, and how it scored."""
-    readable = await reports.model_info(shell.app, shell.guild_id, version)
-    shell.show(readable, **(await shell.app.models.manifest(version)).model_dump())
+    readable = await model_reports.model_info(shell.app, shell.guild_id, version)
+    models = shell.app.models
+    if version in models.remote:
+        shell.show(readable, **_about(models.remote[version]))
+    else:
+        stored = await models.find(shell.guild_id, version)
+        shell.show(readable, **(await models.manifest(stored.version)).model_dump())
 
 
 @model.command()
@@ -38,7 +48,7 @@ async def info(shell: Shell, version: str) -> None:
 @click.option("--engine", help="Needed only when VERSION is shipped.")
 @with_shell
 async def use(shell: Shell, version: str, engine: str | None) -> None:
-    """Make a version the active one."""
+    """Make a version, or a larger model from the config file, the active one."""
     await _show_active(shell, await shell.app.models.use(shell.guild_id, version, engine))
 
 
@@ -86,8 +96,12 @@ async def cancel(shell: Shell) -> None:
     shell.show("Cancelling.", cancelled=True)
 
 
+def _about(remote: RemoteModel) -> dict[str, str]:
+    return {"version": remote.name, "url": remote.endpoint.url, "model": remote.endpoint.model}
+
+
 async def _show_active(shell: Shell, engine: str) -> None:
-    readable = await reports.serving(shell.app, shell.guild_id, engine)
+    readable = await model_reports.serving(shell.app, shell.guild_id, engine)
     shell.show(
         readable, engine=engine, active=await shell.app.models.active(shell.guild_id, engine)
     )

@@ -79,6 +79,11 @@ class ModelVersions:
             engine = self._family(engine)
         return (await self.line_of_succession(guild_id, engine))[0]
 
+    def remote_writers(self) -> list[AnyEngine]:
+        """The engines that can use a larger model."""
+        owners = model_owners(self._engines).values()
+        return [engine for engine in owners if isinstance(engine, RemoteWriter)]
+
     async def active_remote(self, guild_id: int, engine: str) -> RemoteModel | None:
         """The larger model to which this server's prompts go, if they go to one."""
         return (await self.choose(guild_id, self._engines[engine], None)).remote
@@ -169,8 +174,7 @@ class ModelVersions:
     def _remote_writer(self, name: str | None) -> AnyEngine:
         if name is not None:
             return engine_named(self._engines, name)
-        able = [e for e in model_owners(self._engines).values() if isinstance(e, RemoteWriter)]
-        if len(able) != 1:
+        if len(able := self.remote_writers()) != 1:
             raise InkwrightError("Say which engine is to use that model.")
         return able[0]
 
