@@ -4,24 +4,30 @@ The model reads traditional characters with variants (异体字) folded: simplif
 lossless and the reverse is not, and 平水韵 tells apart characters that simplifying merges.
 """
 
+import re
 from functools import cache
 from typing import Literal
 
 from opencc import OpenCC
 
-from inkwright.engines.poem.tables import read_table
+from inkwright.engines.text.variants import AS_PRINTED, standard_forms
 
 Script = Literal["simplified", "traditional"]
 
 # Big5 has these as rare words of their own, but in practice they stand for 萬, 與 and so on.
 _SIMPLIFIED_IN_BIG5 = "万与么机听怜异愿坏种腊党适极优触价离洁泪怀"
 # OpenCC chooses for modern prose. In classical verse, each of these is more often the other.
-_IN_VERSE = dict(zip("佔幹鍾徵樑悽菸燻週諮慾鹹兇籲", "占乾鐘征梁淒煙熏周咨欲咸凶吁", strict=True))
-# OpenCC leaves these variants as they are, where a simplified edition prints the common form.
-_AS_PRINTED = str.maketrans(
-    "簷媿僊賸嬾櫂牋隄慇懃彊懽缾燄幙旛醆牓臙蜺螘迺姪偪筦柂筩諠搆怳珮毬髣髴遯櫺歛顦顇驩繖秔鉏",
-    "檐愧仙剩懒棹笺堤殷勤强欢瓶焰幕幡盏榜胭霓蚁乃侄逼管舵筒喧构恍佩球仿佛遁棂敛憔悴欢伞粳锄",
+_IN_VERSE = str.maketrans(
+    "佔幹鍾徵樑悽菸燻週諮慾鹹兇籲瀋緻揹懞矇", "占乾鐘征梁淒煙熏周咨欲咸凶吁沈致背蒙蒙"
 )
+# The corpus spells these both ways, and a reader of either script expects the second.
+_AS_READ = str.maketrans(
+    "遰秪秖俛敧蔕輙餽讌瓌荅藂讙倐揜羇廐澣呪啣琖厓巌箒効寘碪輭嚢廼椶搥艣嚬褭笻虀睠譍灔穟槖",
+    "遞只只俯欹蒂輒饋宴瑰答叢歡倏掩羈廄浣咒銜盞崖巖帚效置砧軟囊乃棕捶櫓顰裊筇齏眷應灩穗橐",
+)
+_ONLY = re.compile("(?<![神地靈])祇(?![園樹])")  # Elsewhere it is an old way to write 只.
+# Simplified editions keep these: the water plant is not the apple's 苹, nor the note 征.
+_NEVER_SIMPLIFIED = re.compile("蘋(?!果)|(?<=[宮角商])徵")
 
 
 def script_of(text: str) -> Script | None:
@@ -43,11 +49,29 @@ def to_script(text: str, script: Script) -> str:
     """From the model's script, character for character."""
     if script == "traditional":
         return text
-    # Simplified forms outside the main block are strange to readers, and missing from most fonts.
-    pairs = zip(text, _convert("t2s", text), strict=True)
-    return "".join(new if "\u4e00" <= new <= "\u9fff" else old for old, new in pairs).translate(
-        _AS_PRINTED
-    )
+    text = as_read(text)
+    kept = {found.start() for found in _NEVER_SIMPLIFIED.finditer(text)}
+    pairs = enumerate(zip(text, _convert("t2s", text), strict=True))
+    plain = (new if _is_familiar(new) and at not in kept else old for at, (old, new) in pairs)
+    return "".join(plain).translate(AS_PRINTED)
+
+
+def as_read(text: str) -> str:
+    """Text in the model's script, with the spellings that today's readers know."""
+    return _ONLY.sub("只", text.translate(_AS_READ))
+
+
+@cache
+def left_traditional(characters: str) -> frozenset[str]:
+    """Those that would stand out in a simplified poem, having no familiar simplified form."""
+    plain = _convert("t2s", "\n".join(characters))[::2]
+    pairs = zip(characters, plain, strict=True)
+    return frozenset(old for old, new in pairs if new != old and not _is_familiar(new))
+
+
+def _is_familiar(simplified: str) -> bool:
+    """Simplified forms outside the main block are strange to readers, and missing from fonts."""
+    return "\u4e00" <= simplified <= "\u9fff"
 
 
 @cache
@@ -58,19 +82,19 @@ def _simplified(character: str) -> str:
 @cache
 def standard_form(character: str) -> str:
     """One character with no context. Those that are traditional as they stand (里, 云) stay."""
-    if character not in _variants() and _is_only_simplified(character):
+    if character not in standard_forms() and _is_only_simplified(character):
         character = _convert("s2t", character)
-    return _variants().get(character, character)
+    return standard_forms().get(character, character)
 
 
 def _as_in_verse(typed: str, converted: str) -> str:
-    return converted if converted == typed else _IN_VERSE.get(converted, converted)
+    return converted if converted == typed else converted.translate(_IN_VERSE)
 
 
 @cache
 def _leaning(character: str) -> int:
     if _simplified(character) != character:
-        return 1
+        return 0 if _NEVER_SIMPLIFIED.match(character) else 1
     return -1 if _is_only_simplified(character) or character in _SIMPLIFIED_IN_BIG5 else 0
 
 
@@ -79,12 +103,6 @@ def _is_only_simplified(character: str) -> bool:
         return False
     traditional = _convert("s2t", character)
     return traditional != character and _simplified(traditional) == character
-
-
-@cache
-def _variants() -> dict[str, str]:
-    pairs = read_table("variants.tsv")
-    return {variant: standard for standard, variants in pairs for variant in variants}
 
 
 @cache
