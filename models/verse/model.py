@@ -3,46 +3,57 @@
 import math
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
 import numpy as np
 from pydantic import BaseModel
 
-from inkwright.models.arrays import Ids
+from inkwright.models.arrays import Ids, Tensors
 from inkwright.models.folder import load_weights, save_weights
-from inkwright.models.verse.batches import EncodedPoems
-from inkwright.models.verse.layout import lines_of
+from inkwright.models.verse.batches import Batch, batch_of, form_only, grouped
+from inkwright.models.verse.layout import is_even, lines_of
 from inkwright.models.verse.losses import cross_entropy
 from inkwright.models.verse.network import Architecture, Network
 from inkwright.models.verse.panels import in_panels
+from inkwright.models.verse.residual import ResidualNetwork
+from inkwright.models.verse.stacked import StackedNetwork
 from inkwright.models.verse.vocabulary import UNKNOWN, Vocabulary
 
 UNKNOWN_CHARACTERS = 20_000  # How many characters share the unknown token's probability.
 
 _DESCRIPTION = "network.json"
+_UNEVEN_SHARE = 0.02  # Of a corpus: with fewer uneven poems, they are strays.
 
 
 class _Description(BaseModel):
     architecture: Architecture
     characters: str
+    knows_uneven_lines: bool = False
+
+
+def network_type(architecture: Architecture) -> type[Network]:
+    return ResidualNetwork if architecture.feed_forward else StackedNetwork
 
 
 @dataclass(frozen=True)
 class VerseModel:
     network: Network
     vocabulary: Vocabulary
+    knows_uneven_lines: bool = False  # Whether it has read such verse as 词.
 
     @classmethod
     def load(cls, folder: Path) -> "VerseModel":
         described = _Description.model_validate_json((folder / _DESCRIPTION).read_bytes())
-        network = Network(described.architecture, load_weights(folder))
-        return cls(network, Vocabulary(described.characters))
+        network = network_type(described.architecture)(described.architecture, load_weights(folder))
+        return cls(network, Vocabulary(described.characters), described.knows_uneven_lines)
 
     def save(self, folder: Path) -> None:
         described = _Description(
-            architecture=self.network.architecture, characters=self.vocabulary.characters
+            architecture=self.network.architecture,
+            characters=self.vocabulary.characters,
+            knows_uneven_lines=self.knows_uneven_lines,
         )
         (folder / _DESCRIPTION).write_text(described.model_dump_json(), "utf-8")
         save_weights(folder, self.network.weights)
@@ -53,43 +64,48 @@ class VerseModel:
         rows: Ids = np.arange(len(vocabulary))
         rows[known:] = UNKNOWN
         weights = {
-            name: tensor[rows] if name in self._per_token else tensor.copy()
+            name: tensor[rows] if name in self.network.per_token else tensor.copy()
             for name, tensor in self.network.weights.items()
         }
         if "output_bias" in weights:
             weights["output_bias"][known:] -= math.log(len(vocabulary) - known + 1)
-        return VerseModel(Network(self.network.architecture, weights), vocabulary)
+        return replace(self.with_weights(weights), vocabulary=vocabulary)
+
+    def having_read(self, poems: Sequence[str]) -> "VerseModel":
+        uneven = sum(not is_even(poem) for poem in poems) >= _UNEVEN_SHARE * len(poems)
+        return replace(self, knows_uneven_lines=self.knows_uneven_lines or uneven)
+
+    def with_weights(self, weights: Tensors) -> "VerseModel":
+        return replace(self, network=type(self.network)(self.network.architecture, weights))
 
     @cached_property
     def network_in_panels(self) -> Network:
         """For running forward a few poems at a time."""
-        tables = {*self._per_token, "place"}
         weights = {
-            name: tensor if name in tables or tensor.ndim == 1 else in_panels(tensor)
+            name: in_panels(tensor) if self.network.is_multiplied(name) else tensor
             for name, tensor in self.network.weights.items()
         }
-        return Network(self.network.architecture, weights)
+        return self.with_weights(weights).network
 
-    @property
-    def _per_token(self) -> set[str]:
-        """The weights that have a row for each token."""
-        first = "embedding" if self.network.architecture.embedding else "input0"
-        return {first, "output", "output_bias"}
+    def scoring_batch(self, poems: Sequence[str], members: Ids) -> Batch:
+        from_end = self.network.reads_all_cues
+        return batch_of([form_only(poems[index], self.vocabulary, from_end) for index in members])
 
-    def total_loss(self, poems: EncodedPoems) -> float:
+    def loss(self, batch: Batch) -> float:
         """Summed negative log-likelihood, by the full softmax with no masks."""
+        features = self.network.forward(batch.cues).features[batch.scored.ravel()]
+        targets = batch.targets[batch.scored]
+        loss, _ = cross_entropy(self.network.output_layer().logits(features), targets)
+        return loss + int((targets == UNKNOWN).sum()) * math.log(UNKNOWN_CHARACTERS)
 
+    def total_loss(self, poems: Sequence[str]) -> float:
         def loss_of(members: Ids) -> float:
-            batch = poems.batch(members)
-            features = self.network.forward(batch.cues).features[batch.scored.ravel()]
-            targets = batch.targets[batch.scored]
-            loss, _ = cross_entropy(self.network.output_layer().logits(features), targets)
-            return loss + int((targets == UNKNOWN).sum()) * math.log(UNKNOWN_CHARACTERS)
+            return self.loss(self.scoring_batch(poems, members))
 
         with ThreadPoolExecutor(2) as pool:
-            return sum(pool.map(loss_of, poems.grouped(tokens=2_000)))
+            return sum(pool.map(loss_of, grouped(poems, tokens=2_000)))
 
     def perplexity(self, poems: Sequence[str]) -> float:
         """Punctuation and the end mark add to the loss, but only characters share it out."""
         characters = sum(len(line) for poem in poems for line in lines_of(poem))
-        return math.exp(self.total_loss(EncodedPoems(poems, self.vocabulary)) / characters)
+        return math.exp(self.total_loss(poems) / characters)

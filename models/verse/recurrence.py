@@ -31,7 +31,7 @@ class Recurrence:
 
     def backward(
         self, outputs: Floats, memos: list[Memo], d_outputs: Floats
-    ) -> tuple[Floats, Floats, Floats]:
+    ) -> tuple[Floats, Floats, Floats | None]:
         """Gradients for the input products, the weights and the bias, of a run from zero state."""
         time, batch, hidden = outputs.shape
         width = self.weights.shape[1]
@@ -42,4 +42,4 @@ class Recurrence:
             dh += (self.weights @ dr[t].T).T
         # One large product for all steps. The first is left out: its previous state is zero.
         d_weights = outputs[:-1].reshape(-1, hidden).T @ dr[1:].reshape(-1, width)
-        return dx, d_weights, dr.sum(axis=(0, 1))
+        return dx, d_weights, None if self.bias is None else dr.sum(axis=(0, 1))

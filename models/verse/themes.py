@@ -1,10 +1,10 @@
 """What a corpus shows about its words: how common each is, and which characters go with it."""
 
-import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,13 +13,12 @@ from inkwright.models.arrays import Floats, Mask
 from inkwright.models.verse.layout import lines_of
 
 _FILE = "themes.npz"
-_ASSOCIATES = 48
+_ASSOCIATES = 32
 _LEAST_POEMS = {1: 3, 2: 45}  # For a word of each length to be kept.
 _LEAST_TITLES = 12
 _MOST_POEMS_READ = 6_000  # For one word: more would change nothing.
 _PRIOR = 4.0  # Pulls weak evidence toward no association.
 _WEIGHT_STEPS = 50  # Weights are stored as bytes.
-_TITLE = re.compile(r"\W*([^\W\d]+?)(?:[一二三四五六七八九十]+首|[一二三四五]絕)?(?:\W|$)")
 
 
 @dataclass(frozen=True)
@@ -36,7 +35,7 @@ class Themes:
             return cls(**np.load(file))
 
     def save(self, folder: Path) -> None:
-        np.savez(folder / _FILE, **vars(self))
+        np.savez_compressed(folder / _FILE, **vars(self))
 
     def share(self, words: Sequence[str]) -> Floats:
         """Zero for a word that is not known."""
@@ -53,7 +52,7 @@ class Themes:
         """With the words that only `newer` has, and each share at the greater of the two."""
         words, rows = np.unique(np.concatenate([self.words, newer.words]), return_index=True)
         merged = {
-            name: np.concatenate([mine, getattr(newer, name)])[rows]
+            name: np.concatenate([_narrowed(mine), _narrowed(getattr(newer, name))])[rows]
             for name, mine in vars(self).items()
         }
         merged["shares"] = np.maximum(merged["shares"], newer.share(words.tolist()))
@@ -65,14 +64,18 @@ class Themes:
         return rows, self.words[rows] == wanted
 
 
+def _narrowed(table: NDArray[Any]) -> NDArray[Any]:
+    """Models of the first release kept more associates, the best first."""
+    return table[:, :_ASSOCIATES] if table.ndim == 2 else table
+
+
 def learn_themes(poems: Sequence[str], titles: Mapping[str, str]) -> Themes:
     """`titles` is by poem. They matter because a theme like 送別 is named there, not in verse."""
     holders: dict[str, list[int]] = defaultdict(list)
     title_counts: Counter[str] = Counter()
     for index, poem in enumerate(poems):
         words = set(_words(poem))
-        if title := _TITLE.match(titles.get(poem, "")):
-            name = title[1]
+        if name := titles.get(poem):
             title_counts[name] += 1
             words.update([name[:5], *name, *map(str.__add__, name, name[1:])])
         for word in words:

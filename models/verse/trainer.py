@@ -1,39 +1,58 @@
 """Teaching the poem network."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from inkwright.models.arrays import Ids, Tensors, prefixed, under
+from inkwright.models.arrays import Floats, Ids, Tensors, prefixed, under
 from inkwright.models.fitting import Progress, Run, fit
 from inkwright.models.shortlist import draw_shortlist, token_frequencies
-from inkwright.models.verse.batches import EncodedPoems
-from inkwright.models.verse.model import VerseModel
-from inkwright.models.verse.network import Network, initial_weights
-from inkwright.models.verse.optimizers import OPTIMIZERS, clipping_scale
+from inkwright.models.verse.batches import grouped
+from inkwright.models.verse.exercises import Exercises
+from inkwright.models.verse.model import VerseModel, network_type
+from inkwright.models.verse.network import Dropout
+from inkwright.models.verse.optimizers import clipping_scale, optimizer_for
 from inkwright.models.verse.recipes import Preset, Recipe
-from inkwright.models.verse.vocabulary import Vocabulary
+from inkwright.models.verse.vocabulary import END, Vocabulary
 
 _LOOK_UP_TABLES = ("embedding", "place")
+_THREADS = 2
+_STEPS_A_PASS = 300  # A batch has no more shards than leave this many, unless it is down to two.
+
+Shard = tuple[float, int, Tensors]  # Its summed loss, its number of tokens, and its gradients.
 
 
 def untrained(poems: Sequence[str], preset: Preset, seed: int) -> VerseModel:
     vocabulary = Vocabulary("").extended(poems, preset.characters, preset.least_count)
-    frequencies = token_frequencies(EncodedPoems(poems, vocabulary).tokens, len(vocabulary))
-    weights = initial_weights(preset.architecture, frequencies, np.random.default_rng(seed))
-    return VerseModel(Network(preset.architecture, weights), vocabulary)
+    architecture, kind = preset.architecture, network_type(preset.architecture)
+    weights = kind.initial_weights(architecture, len(vocabulary), np.random.default_rng(seed))
+    if architecture.biases:
+        weights["output_bias"] = np.log(_frequencies(poems, vocabulary))
+    weights = {name: tensor.astype(np.float32) for name, tensor in weights.items()}
+    return VerseModel(kind(architecture, weights), vocabulary)
 
 
 def train(
-    poems: Sequence[str], held_out: Sequence[str], recipe: Recipe, start: VerseModel, run: Run
+    poems: Sequence[str],
+    held_out: Sequence[str],
+    recipe: Recipe,
+    start: VerseModel,
+    run: Run,
+    titles: Mapping[str, str] | None = None,
 ) -> tuple[VerseModel, Progress]:
+    """`titles` is by poem, and holds only those words that say what it is about."""
     # A shard on each core keeps both busy between products too, which threaded BLAS does not.
-    with threadpool_limits(1), ThreadPoolExecutor(recipe.shards) as pool:
-        trainer = VerseTrainer(start, poems, held_out, recipe, run.seed, pool)
+    with threadpool_limits(1), ThreadPoolExecutor(_THREADS) as pool:
+        trainer = VerseTrainer(start, poems, titles or {}, held_out, recipe, run.seed, pool)
         weights, progress = fit(trainer, recipe.schedule, run)
-    return VerseModel(Network(start.network.architecture, weights), start.vocabulary), progress
+    return start.with_weights(weights).having_read(poems), progress
+
+
+def _frequencies(poems: Sequence[str], vocabulary: Vocabulary) -> Floats:
+    tokens = np.append(vocabulary.encode("".join(poems)), np.full(len(poems), END))
+    return token_frequencies(tokens, len(vocabulary))
 
 
 class VerseTrainer:
@@ -41,30 +60,36 @@ class VerseTrainer:
         self,
         model: VerseModel,
         poems: Sequence[str],
+        titles: Mapping[str, str],
         held_out: Sequence[str],
         recipe: Recipe,
         seed: int,
         pool: ThreadPoolExecutor,
     ) -> None:
         self._model, self._recipe, self._seed, self._pool = model, recipe, seed, pool
-        self._poems = EncodedPoems(poems, model.vocabulary)
-        self._held_out = EncodedPoems(held_out, model.vocabulary)
-        self._frequencies = token_frequencies(self._poems.tokens, len(model.vocabulary))
+        self._held_out, network = held_out, model.network
+        self._frequencies = _frequencies(poems, model.vocabulary)
+        self._exercises = Exercises(
+            poems,
+            titles,
+            model.vocabulary,
+            self._frequencies,
+            recipe.shares,
+            network.reads_all_cues,
+            np.random.default_rng([seed, 2]),
+        )
         self._optimizers = {
-            name: OPTIMIZERS[recipe.optimizer](tensor) for name, tensor in self.weights().items()
+            name: optimizer_for(recipe.optimizer, tensor, network.is_multiplied(name))
+            for name, tensor in self.weights().items()
         }
         self._pass, self._groups = 0, self._shuffled(0)
-        self.steps_per_pass = -(-len(self._groups) // recipe.shards)
+        shards = min(recipe.shards, max(_THREADS, len(self._groups) // _STEPS_A_PASS))
+        self.steps_per_pass = -(-len(self._groups) // shards)
 
     def step(self, index: int, learning_rate: float) -> tuple[float, int]:
-        recipe = self._recipe
-        current_pass, position = divmod(index, self.steps_per_pass)
-        if current_pass != self._pass:
-            self._pass, self._groups = current_pass, self._shuffled(current_pass)
-        groups = self._groups[position :: self.steps_per_pass]
-        rngs = np.random.default_rng([self._seed, 1, index]).spawn(len(groups))
-        (loss, tokens, gradients), *others = self._pool.map(self._shard, groups, rngs)
-        for more_loss, more_tokens, more_gradients in others:
+        recipe, shards = self._recipe, iter(self._shards(index))
+        loss, tokens, gradients = next(shards)
+        for more_loss, more_tokens, more_gradients in shards:
             loss, tokens = loss + more_loss, tokens + more_tokens
             for name, gradient in more_gradients.items():
                 gradients[name] += gradient
@@ -81,23 +106,34 @@ class VerseTrainer:
         list(self._pool.map(update, gradients))
         return loss, tokens
 
-    def _shard(self, members: Ids, rng: np.random.Generator) -> tuple[float, int, Tensors]:
-        recipe = self._recipe
-        batch = self._poems.batch(members, rng.random(len(members)) < recipe.free_share)
+    def _shards(self, index: int) -> Iterable[Shard]:
+        return self._pool.map(self._shard, *self._drawn(index))
+
+    def _drawn(self, index: int) -> tuple[list[Ids], list[np.random.Generator]]:
+        """The poems of each shard of a step, and a generator for each."""
+        current_pass, position = divmod(index, self.steps_per_pass)
+        if current_pass != self._pass:
+            self._pass, self._groups = current_pass, self._shuffled(current_pass)
+        groups = self._groups[position :: self.steps_per_pass]
+        return groups, np.random.default_rng([self._seed, 1, index]).spawn(len(groups))
+
+    def _shard(self, members: Ids, rng: np.random.Generator) -> Shard:
+        recipe, batch = self._recipe, self._exercises.batch(members, rng)
         targets = batch.targets[batch.scored]
         shortlist = None
         if recipe.shortlist:
             shortlist = draw_shortlist(targets, self._frequencies, recipe.shortlist, rng)
-        dropout = (recipe.dropout, rng) if recipe.dropout else None
+        dropout = Dropout(recipe.dropout, rng) if recipe.dropout else None
         loss, gradients = self._model.network.gradients(*batch, shortlist, dropout)
         return loss, len(targets), gradients
 
     def _shuffled(self, current_pass: int) -> list[Ids]:
         rng = np.random.default_rng([self._seed, 0, current_pass])
-        return self._poems.grouped(self._recipe.shard_tokens, rng)
+        return grouped(self._exercises.poems, self._recipe.shard_tokens, rng)
 
     def held_out_loss(self) -> float:
-        return self._model.total_loss(self._held_out) / len(self._held_out.tokens)
+        tokens = sum(len(poem) + 1 for poem in self._held_out)
+        return self._model.total_loss(self._held_out) / tokens
 
     def weights(self) -> Tensors:
         return self._model.network.weights

@@ -35,3 +35,9 @@ class Vocabulary:
 
     def encode(self, text: str) -> Ids:
         return np.array([self._ids.get(char, UNKNOWN) for char in text], np.int32)
+
+    def page(self, poem: str) -> Ids:
+        """A whole poem, with its end mark."""
+        tokens = self.encode(poem + " ")
+        tokens[-1] = END
+        return tokens

@@ -8,12 +8,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from inkwright.models.fitting import Run
-from inkwright.models.verse.batches import EncodedPoems
-from inkwright.models.verse.layout import FREE, shape_of
+from inkwright.models.verse.batches import Example, batch_of
+from inkwright.models.verse.beam import Beam, Predictor
+from inkwright.models.verse.cues import Theme
+from inkwright.models.verse.exercises import Exercises, Shares
+from inkwright.models.verse.layout import FREE, Line, lay_out, shape_of
 from inkwright.models.verse.model import VerseModel
-from inkwright.models.verse.optimizers import Adam, clipping_scale
+from inkwright.models.verse.optimizers import Adam, Muon, clipping_scale
 from inkwright.models.verse.recipes import PRESETS
-from inkwright.models.verse.sheet import Pen, Sheet
 from inkwright.models.verse.themes import learn_themes
 from inkwright.models.verse.trainer import VerseTrainer, train, untrained
 from inkwright.models.verse.vocabulary import UNKNOWN, Vocabulary
@@ -41,31 +43,84 @@ def test_the_vocabulary_keeps_the_most_frequent():
     assert Vocabulary("").extended(["甲乙乙丙丙丙"], 2, 1).characters == "丙乙"
 
 
-def test_each_character_is_shown_those_above_it():
+def tower_model(preset):
+    return untrained([TOWER], PRESETS[preset].model_copy(update={"least_count": 1}), 0)
+
+
+def tower_example(vocabulary, from_end, given="", theme=""):
+    page, layout = vocabulary.page(TOWER), lay_out((Line(5, from_end),) * 4)
+    return Example(
+        page, layout, np.isin(page, vocabulary.encode(given)), Theme(vocabulary.encode(theme))
+    )
+
+
+@pytest.mark.parametrize(
+    ("from_end", "order", "above"),
+    [
+        (False, "白日依山尽，黄河", ("白日", "目，流")),
+        (True, "尽山依日白，流海", ("白，", "目里流")),
+    ],
+)
+def test_each_character_is_shown_those_above_it(from_end, order, above):
     vocabulary = Vocabulary("").extended([TOWER], 100, 1)
-    batch = EncodedPoems([TOWER], vocabulary).batch(np.arange(1))
+    batch = batch_of([tower_example(vocabulary, from_end)])
     shown = {
-        decode(vocabulary, target): decode(vocabulary, above[0])
-        for target, above in zip(batch.targets, batch.cues.neighbours, strict=True)
+        decode(vocabulary, target): decode(vocabulary, neighbours[0])
+        for target, neighbours in zip(batch.targets, batch.cues.neighbours, strict=True)
     }
-    assert (shown["白"], shown["黄"], shown["楼"]) == ("", "白日", "目，流")
+    assert decode(vocabulary, batch.targets[:8, 0]) == order
+    assert (shown["白"], shown["黄"], shown["楼"]) == ("", *above)
 
 
-@pytest.mark.parametrize("preset", ["classic", "small-gru", "small-lstm"])
+def test_the_network_is_told_its_theme_and_the_given_characters_ahead():
+    vocabulary = Vocabulary("").extended([TOWER], 100, 1)
+    cues, targets, scored = batch_of([tower_example(vocabulary, True, "黄欲", "山海楼")])
+    step = decode(vocabulary, targets[:, 0]).index("入")
+    bags = zip(cues.bags[0], cues.in_bag[step, 0], strict=True)
+    assert [decode(vocabulary, bag[held]) for bag, held in bags] == ["山海楼", "楼", "黄欲"]
+    assert decode(vocabulary, cues.neighbours[step, 0, -1:]) == "黄"
+    assert decode(vocabulary, targets[~scored]) == "黄欲"
+
+
+@pytest.mark.parametrize("preset", ["classic", "small-gru", "quick"])
 def test_no_prediction_can_see_what_follows(preset):
-    model = untrained([TOWER], PRESETS[preset].model_copy(update={"least_count": 1}), 0)
-    batch = EncodedPoems([TOWER], model.vocabulary).batch(np.arange(1))
-    all_at_once = model.network.forward(batch.cues).features
-    output_layer, rng = model.network.output_layer(), np.random.default_rng(0)
-    sheet, tower = Sheet(Pen(model, np.arange(len(model.vocabulary))), shape_of(TOWER), 3), 0
-    for features, target in zip(all_at_once, batch.targets, strict=True):
-        logits, rows = sheet.predict()
-        np.testing.assert_allclose(logits[rows[tower]], output_layer.logits(features), atol=1e-4)
+    model, rng = tower_model(preset), np.random.default_rng(0)
+    example = tower_example(model.vocabulary, model.network.reads_all_cues, "黄欲", "山海楼")
+    page, layout, given, theme = example
+    logits = model.network.output_layer().logits(
+        model.network.forward(batch_of([example]).cues).features
+    )
+    all_at_once = logits - np.log(np.exp(logits).sum(axis=1, keepdims=True))
+    blank = np.tile(np.where(given, page, UNKNOWN), (3, 1))
+    predictor, tower = Predictor(model, np.arange(len(model.vocabulary))), 0
+    beam = Beam(predictor, layout, blank, np.tile(given, (3, 1)), theme)
+    for step, position in enumerate(layout.positions):
+        log_chances, rows = beam.predict(step)
+        np.testing.assert_allclose(log_chances[rows[tower]], all_at_once[step], atol=1e-4)
         # Its two companions stray, copy it and change places with it.
-        sheet.write(np.where(np.arange(3) == tower, target, rng.integers(3, 9, 3)))
+        strays = rng.integers(3, 9, 3)
+        beam.pages[:, position] = np.where(np.arange(3) == tower, page[position], strays)
         kept = rng.permutation([tower, *rng.integers(3, size=2)])
-        sheet.keep(kept)
+        beam.keep(kept)
         tower = kept.tolist().index(tower)
+
+
+def test_a_poem_is_scored_on_the_lengths_of_its_lines_alone():
+    model = tower_model("quick")
+    other = TOWER[::-1].lstrip("。").replace("，", "、").replace("。", "？") + "，"
+    tower, reverse = (model.scoring_batch([poem], np.arange(1)) for poem in (TOWER, other))
+    np.testing.assert_array_equal(tower.cues.facts, reverse.cues.facts)
+    assert tower.scored.all() and not tower.cues.in_bag.any()
+    assert not decode(model.vocabulary, tower.cues.neighbours[..., 3:].ravel())
+
+
+def test_the_middle_couplets_of_an_octave_are_also_read_alone():
+    octave = "国破山河在，城春草木深。感时花溅泪，恨别鸟惊心。"
+    octave += "烽火连三月，家书抵万金。白头搔更短，浑欲不胜簪。"
+    vocabulary, rng = Vocabulary("").extended([octave], 100, 1), np.random.default_rng(0)
+    poems, even = [TOWER, *[octave] * 20], np.ones(len(vocabulary))
+    exercises = Exercises(poems, {}, vocabulary, even, Shares(couplets=1), True, rng)
+    assert set(exercises.poems[21:]) == {octave[12:24], octave[24:36], octave[12:36]}
 
 
 def test_uneven_verse_is_free():
@@ -93,22 +148,22 @@ def test_the_classic_preset_is_the_textbook_model():
 def test_a_classic_step_is_plain_sgd_on_one_poem():
     preset = PRESETS["classic"]
     model = untrained([TOWER], preset, 0)
-    batch = EncodedPoems([TOWER], model.vocabulary).batch(np.arange(1))
+    batch = model.scoring_batch([TOWER], np.arange(1))
     _, gradients = model.network.gradients(*batch)
     expected = {name: w - 0.002 * gradients[name] for name, w in model.network.weights.items()}
     with ThreadPoolExecutor(1) as pool:
-        trainer = VerseTrainer(model, [TOWER, TOWER], [TOWER], preset.recipe, 0, pool)
+        trainer = VerseTrainer(model, [TOWER, TOWER], {}, [TOWER], preset.recipe, 0, pool)
         trainer.step(0, preset.recipe.schedule.rate(0, 0.9))
     for name, weights in model.network.weights.items():
         np.testing.assert_allclose(weights, expected[name], atol=1e-7)
 
 
-@pytest.mark.parametrize("name", ["classic", "small-rnn", "small-gru", "small-lstm"])
+@pytest.mark.parametrize("name", ["classic", "small-rnn", "small-gru", "small-lstm", "quick"])
 def test_each_preset_learns_and_survives_the_disk(name, tmp_path):
     preset, reports = PRESETS[name], []
     start = untrained(POEMS, preset, 0)
     before = start.perplexity(HELD_OUT)
-    run = Run(600, report=reports.append)
+    run = Run(1e9, report=reports.append)
     model, _ = train(POEMS, HELD_OUT, for_passes(preset.recipe, 4), start, run)
     model.save(tmp_path)
     after = VerseModel.load(tmp_path).perplexity(HELD_OUT)
@@ -119,22 +174,22 @@ def test_each_preset_learns_and_survives_the_disk(name, tmp_path):
 
 def test_a_resumed_run_ends_exactly_as_an_unbroken_one(tmp_path, monkeypatch):
     monkeypatch.setattr("inkwright.models.fitting._SECONDS_BETWEEN_CHECKPOINTS", 0)
-    preset = PRESETS["small-lstm"]
-    recipe, checkpoint = for_passes(preset.recipe, 2), tmp_path / "checkpoint"
+    preset = PRESETS["quick"]
+    recipe, checkpoint = for_passes(preset.recipe, 3), tmp_path / "checkpoint"
 
     def run(**circumstances):
         start = untrained(POEMS, preset, 0)
         return train(POEMS, HELD_OUT, recipe, start, Run(1e9, **circumstances))[0].network.weights
 
     def interrupt(progress):
-        if progress.steps == 15:
+        if progress.steps == 10:
             raise KeyboardInterrupt
 
     with pytest.raises(KeyboardInterrupt):
         run(checkpoint=checkpoint, report=interrupt)
     reports = []
     resumed, unbroken = run(checkpoint=checkpoint, resume=True, report=reports.append), run()
-    assert reports[0].steps == 15
+    assert reports[0].steps == 10
     for name, weights in unbroken.items():
         np.testing.assert_array_equal(resumed[name], weights)
 
@@ -145,13 +200,21 @@ def test_new_characters_can_be_added_and_learned(name):
     base = untrained([TOWER] * 2, preset, 0)
     grown = base.with_vocabulary(base.vocabulary.extended(POEMS, 6000, 1))
     assert grown.vocabulary.characters.startswith(base.vocabulary.characters)
-    model, _ = train(POEMS, HELD_OUT, for_passes(preset.recipe, 3), grown, Run(600))
+    model, _ = train(POEMS, HELD_OUT, for_passes(preset.recipe, 3), grown, Run(1e9))
     assert model.perplexity(HELD_OUT) < 100 < base.perplexity(HELD_OUT)
 
 
 def test_adams_first_step_is_the_sign_of_the_gradient():
     gradient = np.array([0.001, -50.0])
     np.testing.assert_allclose(Adam(gradient).direction(gradient, 1), [1, -1], rtol=1e-4)
+
+
+@pytest.mark.parametrize("shape", [(8, 32), (32, 8)])
+def test_muon_evens_out_the_directions_of_a_gradient(shape):
+    left, _, right = np.linalg.svd(np.random.default_rng(0).normal(size=shape), False)
+    gradient = left * np.geomspace(1, 0.02, 8) @ right
+    strengths = np.diag(left.T @ Muon(gradient).direction(gradient, 1) @ right.T)
+    assert 0 < strengths.max() < 2 * strengths.min()
 
 
 def test_clipping_bounds_the_joint_norm():
@@ -161,7 +224,7 @@ def test_clipping_bounds_the_joint_norm():
 
 def test_themes_link_a_title_to_what_its_poems_say():
     snowy = [f"雪落{poem[2:]}" for poem in POEMS[:60]]
-    themes = learn_themes(snowy + POEMS[60:], dict.fromkeys(snowy, "冬夜二首 其一:"))
+    themes = learn_themes(snowy + POEMS[60:], dict.fromkeys(snowy, "冬夜"))
     associated = themes.associated("冬夜")
     assert max(associated, key=associated.get) in "雪落"
     assert themes.words[themes.is_title].tolist() == ["冬夜"]

@@ -4,44 +4,45 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
-import numpy as np
-
 from inkwright.engines.poem.options import Phrase, PoemOptions, Revision
 from inkwright.engines.poem.prosody import chart
+from inkwright.engines.poem.prosody.books import find_book
 from inkwright.engines.poem.prosody.checker import check_lines
-from inkwright.engines.poem.script import to_script
+from inkwright.engines.poem.prosody.regulated import regulated
+from inkwright.engines.poem.script import to_model_script, to_script
 from inkwright.engines.poem.writing.brief import Brief, read_brief
-from inkwright.engines.poem.writing.drafting import Poem, has_blocked
-from inkwright.engines.poem.writing.free import FreeDraft
+from inkwright.engines.poem.writing.decoder import write_poem
+from inkwright.engines.poem.writing.keywords import classical
 from inkwright.engines.poem.writing.poet import Poet
-from inkwright.engines.poem.writing.regulated import RegulatedDraft
+from inkwright.engines.poem.writing.spec import Poem, PoemSpec
 from inkwright.engines.poem.writing.titles import title_for
 from inkwright.engines.protocol import Generation, Request
 from inkwright.language import say
 from inkwright.models.errors import InkwrightError
-from inkwright.models.sampler import Sampling, sample
 from inkwright.models.verse.layout import lines_of
 from inkwright.models.verse.vocabulary import PUNCTUATION
-
-_MAX_STEPS = 1_500  # A character that is taken back costs a step too.
-_FLOOR = 0.04
 
 
 def compose(poet: Poet, request: Request[PoemOptions]) -> Generation:
     options, blocked = request.options, request.blocked_words
     brief = read_brief(options, poet.themes)
     require_unblocked(options.text, blocked)
-    # Plans are drawn by lot too, and a greedy poem should be the same for every seed.
-    rng = np.random.default_rng(request.seed if options.creativity else 0)
-    draft: RegulatedDraft | FreeDraft
-    if brief.form:
-        draft = RegulatedDraft(poet, brief, brief.form, blocked, rng)
-    else:
-        draft = FreeDraft(poet, brief, blocked)
-    sample(draft, Sampling(options.creativity, _FLOOR), rng, _MAX_STEPS, request.deadline)
-    poem = draft.result()
-    if poem is None:
-        raise InkwrightError("No poem came out that may be shown: try again, or change the text.")
+    template = brief.form and regulated(*brief.form)
+    book = find_book("平水韵")
+    spec = PoemSpec(
+        template,
+        book,
+        book.find_group(options.rhyme) if options.rhyme else None,
+        brief.placed,
+        brief.keywords,
+        theme=[w for word in brief.keywords for w in classical(to_model_script(word), poet.themes)],
+        avoided=[character for character, pull in brief.leaning.items() if pull < 0],
+        discarded=brief.discarded,
+        is_traditional=brief.script == "traditional",
+        is_opening=brief.is_opening,
+        is_blocked=lambda line: bool(blocked) and has_blocked(line, blocked),
+    )
+    poem = write_poem(poet, spec, options.creativity, request.seed, request.deadline)
 
     lines = _as_typed(lines_of(to_script(poem.text, brief.script)), poem.phrases)
     marks = re.findall(f"[{PUNCTUATION}]", poem.text)
@@ -68,6 +69,11 @@ def compose(poet: Poet, request: Request[PoemOptions]) -> Generation:
 def require_unblocked(text: str, blocked: Sequence[str]) -> None:
     if blocked and has_blocked(text, blocked):
         raise InkwrightError("Your text has a word that is blocked here.")
+
+
+def has_blocked(text: str, blocked: Sequence[str]) -> bool:
+    text, *words = (to_script(to_model_script(word), "simplified") for word in (text, *blocked))
+    return any(word in text for word in words)
 
 
 def _as_typed(lines: Sequence[str], phrases: Sequence[Phrase]) -> list[str]:

@@ -1,90 +1,121 @@
 """A loaded poem model, with the tables that writing needs worked out once."""
 
 from collections import defaultdict
-from collections.abc import Mapping
 from functools import cached_property
 from itertools import compress
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
-from inkwright.engines.poem.prosody.rhymes import (
-    EITHER,
-    Reading,
-    level_groups,
-    rhyme_groups,
-    rhyme_mask,
-    tones,
-    usual_readings,
-)
-from inkwright.engines.poem.script import to_script
+from inkwright.engines.poem.prosody.book import RhymeBook, tones
+from inkwright.engines.poem.prosody.template import Template
+from inkwright.engines.poem.prosody.tones import EITHER, LEVEL, OBLIQUE
+from inkwright.engines.poem.script import to_model_script, to_script
+from inkwright.engines.poem.writing.spec import PoemSpec
 from inkwright.models.arrays import Floats, Ids
 from inkwright.models.fingerprints import Fingerprints
+from inkwright.models.verse.beam import Predictor
+from inkwright.models.verse.cues import Theme
+from inkwright.models.verse.layout import shape_with
 from inkwright.models.verse.model import VerseModel
-from inkwright.models.verse.sheet import Pen
 from inkwright.models.verse.themes import Themes
-from inkwright.models.verse.vocabulary import END
+from inkwright.models.verse.vocabulary import END, UNKNOWN
 
-# Rarer ones are obscure to readers, and ill learned by the model.
-_REGULATED_CHARACTERS, _FREE_CHARACTERS = 4_000, 4_500
+_MOST_CHOICES = 4_096  # Rarer characters are obscure to readers, and ill learned by the model.
+ANY_SOUND = 0  # In place of a cell's tones, where there is no meter.
 
 
-class Palette:
-    """The tokens that a draft chooses among. Its arrays are indexed by choice, not by token."""
+class Sounds(NamedTuple):
+    """The usual readings of every choice, in one rhyme book."""
 
-    def __init__(self, model: VerseModel, tokens: Ids, shares: Floats, themes: Themes) -> None:
-        self.tokens = tokens
-        self.symbols = "".join(model.vocabulary.symbols[token] for token in tokens.tolist())
-        self.choice_of = {symbol: choice for choice, symbol in enumerate(self.symbols)}
-        self.pen = Pen(model, tokens)
-        self.log_shares = np.log(shares[tokens] + 1e-3).astype(np.float32)
-        doubled = themes.share([2 * symbol for symbol in self.symbols])
-        self.doubles = set(compress(self.symbols, doubled))
-        # 鐘 and 鍾 are both 钟: to a reader of simplified text, using both is a repeat.
-        merged = to_script("\n".join(self.symbols), "simplified")[::2]
-        groups: defaultdict[str, list[int]] = defaultdict(list)
-        for choice, plain in enumerate(merged):
-            if plain.isalpha():  # Punctuation is never a repeat.
-                groups[plain].append(choice)
-        self.twins = dict(zip(self.symbols, map(groups.__getitem__, merged), strict=True))
-
-    def spread(self, by_character: Mapping[str, float]) -> Floats:
-        values = np.zeros(len(self.tokens), np.float32)
-        for character, value in by_character.items():
-            if character in self.choice_of:
-                values[self.choice_of[character]] = value
-        return values
+    tone_bars: Floats  # (tones, choices): what to add to the logits to keep to a cell's tones
+    rhymes: dict[int, NDArray[np.uint64]]  # By tone: each choice's rhyme families, as bits.
+    family_sizes: dict[int, Ids]  # By tone: how many choices each family has.
 
 
 class Poet:
+    """Its arrays are indexed by choice: a position in `choices`, which is not a token."""
+
     def __init__(self, folder: Path) -> None:
         self.model = VerseModel.load(folder)
         self.themes = Themes.load(folder)
         self.fingerprints = Fingerprints.load(folder)
 
-        symbols = self.model.vocabulary.symbols
-        shares = self.themes.share(list(symbols))
-        shares[self.model.vocabulary.breaks] = shares[END] = 1  # Every poem has its marks.
-        self._shares, self._commonest = shares, np.argsort(-shares, kind="stable")
-        readings: dict[int, list[Reading]] = {}
-        for token in self._commonest.tolist():
-            if len(readings) < _REGULATED_CHARACTERS and (usual := usual_readings(symbols[token])):
-                readings[token] = usual
-        self.palette = Palette(self.model, np.array(list(readings), np.intp), shares, self.themes)
-        self.centre = self.model.network.output_layer().matrix.mean(axis=1)
-        self.tones = np.array([tones(usual) for usual in readings.values()], np.uint8)
-        # For each set of tones that a cell may have: what to add to the logits to keep to it.
-        fits = self.tones & np.arange(EITHER + 1)[:, None] != 0
-        self.tone_bars = np.where(fits, 0, -np.inf).astype(np.float32)
-        masks = [rhyme_mask(frozenset(rhyme_groups(usual))) for usual in readings.values()]
-        self.rhymes = np.array(masks, np.uint32)
+        vocabulary = self.model.vocabulary
+        shares = self.themes.share(list(vocabulary.symbols))
+        shares[vocabulary.breaks] = shares[END] = 1  # Every poem has its marks.
+        commonest = np.argsort(-shares, kind="stable")
+        self.tokens = commonest[commonest >= END][:_MOST_CHOICES]
+        self.choices = "".join(vocabulary.symbols[token] for token in self.tokens.tolist())
+        self.choice_of = {symbol: choice for choice, symbol in enumerate(self.choices)}
+        self.predictor = Predictor(self.model, self.tokens)
+        self.log_shares = np.log(shares[self.tokens] + 1e-3).astype(np.float32)
+        doubled = self.themes.share([2 * symbol for symbol in self.choices])
+        self.doubles = set(compress(self.choices, doubled))  # Those that poets double (叠字).
+
+        # 鐘 and 鍾 are both 钟: to a reader of simplified text, using both is a repeat.
+        merged = to_script("\n".join(self.choices), "simplified")[::2]
+        groups: defaultdict[str, list[int]] = defaultdict(list)
+        for choice, plain in enumerate(merged):
+            groups[plain].append(choice)
+        self._twins = dict(zip(self.choices, map(groups.__getitem__, merged), strict=True))
+        self._centre = self.model.network.output_layer().matrix.mean(axis=1)
+        self._sounds: dict[RhymeBook, Sounds] = {}
+
+    def knows(self, template: Template) -> bool:
+        """Whether the model has learned to write such a form."""
+        if not self.model.network.reads_all_cues:
+            return template.genre == "shi" and bool(shape_with(list(template.lengths)))
+        return template.genre != "ci" or self.model.knows_uneven_lines
+
+    def theme(self, spec: PoemSpec) -> Theme:
+        words = "".join([*map(to_model_script, spec.keywords), *spec.theme])
+        tokens = self.model.vocabulary.encode("".join(dict.fromkeys(words)))
+        return Theme(tokens[tokens != UNKNOWN], is_subject=bool(words))
+
+    def twins(self, characters: str) -> list[int]:
+        """The choices that would look like a repeat of any of these."""
+        return [twin for character in characters for twin in self._twins.get(character, [])]
+
+    def likeness(self, upper: str, lower: str) -> Floats:
+        """Cosines, column by column. Things of a kind (colours, birds) lie close in the table."""
+        cosines: Floats = (self._directions(upper) * self._directions(lower)).sum(axis=1)
+        return cosines
+
+    def kinship(self, character: str) -> Floats:
+        """The likeness of every choice to one character."""
+        cosines: Floats = self._choice_directions @ self._directions(character)[0]
+        return cosines
 
     @cached_property
-    def free_palette(self) -> Palette:
-        writable = self._commonest[self._commonest >= END]
-        return Palette(self.model, writable[:_FREE_CHARACTERS], self._shares, self.themes)
+    def _choice_directions(self) -> Floats:
+        return self._directions(self.choices)
 
-    def rhymable(self, rhymes_needed: int) -> int:
-        """The groups in which the model knows enough characters to finish a poem."""
-        bits = (1 << index for index in range(len(level_groups())))
-        return sum(bit for bit in bits if np.count_nonzero(self.rhymes & bit) > rhymes_needed)
+    def _directions(self, characters: str) -> Floats:
+        tokens = self.model.vocabulary.encode(characters)
+        rows: Floats = self.model.network.output_layer(tokens).matrix.T - self._centre
+        rows /= np.linalg.norm(rows, axis=1, keepdims=True)
+        return rows
+
+    def sounds(self, book: RhymeBook) -> Sounds:
+        if book not in self._sounds:
+            self._sounds[book] = self._sounds_in(book)
+        return self._sounds[book]
+
+    def _sounds_in(self, book: RhymeBook) -> Sounds:
+        readings = [book.usual_readings(symbol) for symbol in self.choices]
+        own = np.array([tones(usual) if usual else 0 for usual in readings])
+        fits = own & np.arange(EITHER + 1)[:, None] != 0
+        fits[ANY_SOUND] = [symbol.isalpha() for symbol in self.choices]
+        rhymes = {
+            tone: np.array([book.rhyme_mask(usual, tone) for usual in readings], np.uint64)
+            for tone in (LEVEL, OBLIQUE)
+        }
+        rhymes[EITHER] = rhymes[LEVEL] | rhymes[OBLIQUE]
+        bits = np.arange(len(book.families), dtype=np.uint64)[:, None]
+        sizes = {
+            tone: np.count_nonzero(masks >> bits & 1, axis=1) for tone, masks in rhymes.items()
+        }
+        return Sounds(np.where(fits, 0, -np.inf).astype(np.float32), rhymes, sizes)

@@ -2,11 +2,10 @@
 
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
-from typing import Any
 
 from inkwright.engines.poem.options import Phrase
-
-Template = RhymeBook = Group = Any
+from inkwright.engines.poem.prosody.book import Group, RhymeBook
+from inkwright.engines.poem.prosody.template import Template
 
 
 @dataclass(frozen=True)
@@ -28,5 +27,5 @@ class PoemSpec:
 
 @dataclass(frozen=True)
 class Poem:
-    text: str  # In the model's script, with one mark after each line.
+    text: str  # In the model's script, with one mark after each line and none inside it.
     phrases: Sequence[Phrase]  # Where `placed` and `keywords` stand.
