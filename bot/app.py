@@ -9,12 +9,14 @@ from inkwright.bot.services.limits import Limits
 from inkwright.bot.services.privacy import Privacy
 from inkwright.bot.services.routing import Router
 from inkwright.bot.services.settings import Settings
+from inkwright.bot.services.stories import Stories
 from inkwright.bot.services.versions import ModelVersions
 from inkwright.bot.services.writer import Writer
 from inkwright.bot.store.database import FILE_NAME, Database
 from inkwright.bot.store.log import Log
 from inkwright.bot.store.models import StoredModels
 from inkwright.bot.store.settings import StoredSettings
+from inkwright.bot.store.turns import Turns
 from inkwright.engines.registry import Engines
 from inkwright.engines.running.executor import FairExecutor
 from inkwright.engines.running.loading import ModelCache
@@ -33,7 +35,7 @@ class App:
         self._closing.push_async_callback(database.close)
         self.log = log = Log(database)
         self.settings = settings = Settings(StoredSettings(database), engines, config.defaults)
-        self.limits = limits = Limits(settings, log)
+        self.limits = limits = Limits(settings, log, engines)
         self.executor = executor = FairExecutor(
             serving.workers, serving.max_waiting, serving.max_wait_seconds
         )
@@ -51,7 +53,8 @@ class App:
         )
         self.router = router = Router(config, engines, executor, self._workers)
         self._closing.callback(router.close)
-        self.writer = Writer(limits, models, log, executor, self._workers, serving.timeout_seconds)
+        self.stories = stories = Stories(Turns(database))
+        self.writer = Writer(limits, models, log, stories, router, serving.timeout_seconds)
         self.privacy = Privacy(config, database, settings, models)
 
     @cached_property

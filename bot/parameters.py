@@ -1,7 +1,7 @@
 """Reading an options class as a list of parameters, from which both interfaces are built."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
 from pydantic import BaseModel, ValidationError
@@ -24,20 +24,21 @@ class Parameter:
     choices: Sequence[Any] = ()
     minimum: float | None = None  # Of the value, or of a string's length.
     maximum: float | None = None
+    labels: Mapping[Any, str] = field(default_factory=dict)  # For choices that have one.
 
 
 def parameters_of(options: type[BaseModel]) -> list[Parameter]:
     schema = options.model_json_schema()
     parameters = []
-    for name, field in schema["properties"].items():
-        rules = field | field.get("anyOf", [{}])[0]  # An optional field is "X or null".
+    for name, spec in schema["properties"].items():
+        rules = spec | spec.get("anyOf", [{}])[0]  # An optional field is "X or null".
         parameters.append(
             Parameter(
                 name=name,
-                description=field.get("description", name),
+                description=spec.get("description", name),
                 kind=_TYPES.get(rules.get("type"), str),
                 required=name in schema.get("required", ()),
-                default=field.get("default"),
+                default=spec.get("default"),
                 choices=rules.get("enum", []),
                 minimum=rules.get("minimum", rules.get("minLength")),
                 maximum=rules.get("maximum", rules.get("maxLength")),
@@ -71,6 +72,8 @@ def explain(error: ValidationError, name: str = "") -> str:
         )
     if kind == "too_long":
         return say("{name} should have at most {most} items.", name=name, most=limits["max_length"])
+    if kind == "value_error":
+        return say("{name} is not valid ({cause}).", name=name, cause=limits["error"])
     if kind == "literal_error":
         choices = limits["expected"].replace(" or ", ", ").replace("'", "")
         return say("{name} should be one of {choices}.", name=name, choices=choices)

@@ -3,6 +3,7 @@
 What it may also declare, from help examples to buttons, is in `traits.py`.
 """
 
+import secrets
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -40,6 +41,12 @@ class Options(Prompt, frozen=True):
     )
 
 
+def seed_for(options: Prompt) -> int:
+    if not isinstance(options, Options):
+        return 0
+    return secrets.randbelow(MAX_SEED) if options.seed is None else options.seed
+
+
 OptionsT = TypeVar("OptionsT", bound=Prompt)
 ModelT = TypeVar("ModelT")
 ScoredT = TypeVar("ScoredT", contravariant=True)
@@ -64,7 +71,7 @@ class Generation(BaseModel, frozen=True):
     notes: list[str] = []
     chart: str = ""  # Shown on request.
     follow_ups: dict[str, dict[str, Any]] = {}  # A label, and the options that it changes.
-    details: dict[str, Any] = {}  # More keys for --json, and for its own pictures and views.
+    details: dict[str, Any] = {}  # For its pictures and views. If it only judges, for --json too.
 
 
 class GentleRefusal(InkwrightError):

@@ -9,7 +9,7 @@ from typing import Literal
 
 from pydantic import BaseModel, Field
 
-from inkwright.engines.protocol import AnyEngine, Generation
+from inkwright.engines.protocol import AnyEngine, Generation, Options
 
 
 class PictureOptions(BaseModel, frozen=True, extra="forbid"):
@@ -49,6 +49,14 @@ class Traits:
 
 def traits_of(engine: AnyEngine) -> Traits:
     return getattr(engine, "traits", Traits())
+
+
+def heading_of(engine: AnyEngine, generation: Generation) -> str:
+    return generation.title and traits_of(engine).title_format.format(generation.title)
+
+
+def only_judges(engine: AnyEngine) -> bool:
+    return not issubclass(engine.options, Options)
 
 
 def family_of(engine: AnyEngine) -> str:

@@ -5,7 +5,6 @@ Every call blocks, may be made from several threads, and raises `InkwrightError`
 
 import asyncio
 import math
-import secrets
 import shutil
 import tempfile
 from collections.abc import Sequence
@@ -20,7 +19,7 @@ from inkwright.engines.corpus.files import MAX_UNPACKED_BYTES
 from inkwright.engines.poem.prosody.checker import Verdict
 from inkwright.engines.poem.prosody.checker import check as check_poem
 from inkwright.engines.poem.script import Script
-from inkwright.engines.protocol import MAX_SEED, AnyEngine, Generation, Request
+from inkwright.engines.protocol import AnyEngine, Generation, Request, seed_for
 from inkwright.engines.registry import engine_named, installed_engines
 from inkwright.engines.running.loading import ModelCache
 from inkwright.engines.training.job import Job, Trained, TrainingOptions, require_usable
@@ -80,8 +79,7 @@ def generate(
     chosen = _engine(engine)
     asked = validated(chosen.options, options | {"text": text})
     loaded = _models.get(chosen, Path(model).resolve() if model else chosen.shipped_model)
-    seed = secrets.randbelow(MAX_SEED) if asked.seed is None else asked.seed
-    return chosen.generate(loaded.model, Request(asked, seed, math.inf))
+    return chosen.generate(loaded.model, Request(asked, seed_for(asked), math.inf))
 
 
 def train(

@@ -12,6 +12,8 @@ from discord.ext import commands
 from inkwright.bot.chat.cog import Inkwright
 from inkwright.bot.chat.translator import Translator
 from inkwright.bot.config import load_config
+from inkwright.engines.protocol import Illustrator, Learner
+from inkwright.engines.traits import traits_of
 from inkwright.language import say, speaking
 
 ROOT = Path(__file__).parent.parent
@@ -19,7 +21,7 @@ PARTS = [tomllib.loads(part.read_text("utf-8")) for part in ROOT.glob("inkwright
 CATALOGUE = {english: text for part in PARTS for english, text in part.items()}
 # Only the operator reads these, in English.
 OPERATORS = "bot/cli/ bot/app.py bot/config.py bot/chat/standalone.py bot/chat/cog.py".split()
-OPERATORS += ["bot/chat/slash.py", "bot/services/backup.py"]
+OPERATORS += ["bot/chat/slash.py", "bot/chat/tree.py", "bot/services/backup.py"]
 
 
 def messages_in_the_source():
@@ -55,7 +57,17 @@ async def offered():
     for command in bot.tree.get_commands():
         await command.get_translated_payload(bot.tree, Recording())
     strings |= {setting.parameter.description for setting in cog.app.settings.known.values()}
-    strings |= {engine.measure.replace("_", " ") for engine in cog.app.engines.values()}
+    for engine in cog.app.engines.values():
+        traits = traits_of(engine)
+        strings |= {*traits.examples, *traits.examples.values(), *traits.views, traits.chart_label}
+        if isinstance(engine, Learner):
+            strings.add(engine.measure.replace("_", " "))
+        if isinstance(engine, Illustrator):
+            for field in traits.picture_options.model_fields.values():
+                strings |= {
+                    field.title,
+                    field.title if field.annotation is bool else field.description,
+                }
     await bot.remove_cog("Inkwright")
     return strings
 

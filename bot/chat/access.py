@@ -1,20 +1,39 @@
 """Who may do what. A command's default permissions can be overridden, so these are the checks."""
 
+from enum import Enum, auto
+
 import discord
 
 from inkwright.bot.services.settings import RETRAIN_ROLE, Settings
 from inkwright.language import say
 from inkwright.models.errors import InkwrightError
 
-# Besides pictures and files, these are for a training job that outlasts its interaction.
+# Besides files and long replies, these are for a training job that outlasts its interaction.
 NEEDED = discord.Permissions(
-    view_channel=True, send_messages=True, send_messages_in_threads=True, attach_files=True
+    view_channel=True,
+    send_messages=True,
+    send_messages_in_threads=True,
+    attach_files=True,
+    embed_links=True,
 )
+
+
+class Audience(Enum):
+    EVERYONE = auto()  # In DMs too.
+    TRAINERS = auto()
+    ADMINS = auto()
+
+
+async def require(audience: Audience, interaction: discord.Interaction, settings: Settings) -> None:
+    if audience is Audience.ADMINS:
+        admin_guild(interaction)
+    elif audience is Audience.TRAINERS:
+        await trainer_guild(interaction, settings)
 
 
 def admin_guild(interaction: discord.Interaction) -> int:
     """The server's id, if the user is one of its admins."""
-    if interaction.guild_id is None or not _is_admin(interaction):
+    if interaction.guild_id is None or not is_admin(interaction):
         raise InkwrightError(
             "That is for a server's admins: it needs the Manage Server permission."
         )
@@ -23,17 +42,33 @@ def admin_guild(interaction: discord.Interaction) -> int:
 
 async def trainer_guild(interaction: discord.Interaction, settings: Settings) -> int:
     """The server's id, if the user may train and choose its models."""
-    if interaction.guild_id and isinstance(member := interaction.user, discord.Member):
-        role = (await settings.of(interaction.guild_id))[RETRAIN_ROLE]
-        if (
-            _is_admin(interaction)
-            or role == interaction.guild_id
-            or (role and member.get_role(role))
-        ):
-            return interaction.guild_id
-    raise InkwrightError(
-        "That needs the Manage Server permission, or the role in the retrain_role setting."
-    )
+    if interaction.guild_id is None or not await is_trainer(interaction, settings):
+        raise InkwrightError(
+            "That needs the Manage Server permission, or the role in the retrain_role setting."
+        )
+    return interaction.guild_id
+
+
+async def is_trainer(interaction: discord.Interaction, settings: Settings) -> bool:
+    if not (interaction.guild_id and isinstance(member := interaction.user, discord.Member)):
+        return False
+    role = (await settings.of(interaction.guild_id))[RETRAIN_ROLE]
+    has_role = role == interaction.guild_id or bool(role and member.get_role(role))
+    return has_role or is_admin(interaction)
+
+
+def is_admin(interaction: discord.Interaction) -> bool:
+    return interaction.permissions.manage_guild or interaction.permissions.administrator
+
+
+def is_moderator(interaction: discord.Interaction) -> bool:
+    return interaction.permissions.manage_messages or is_admin(interaction)
+
+
+def is_asker(interaction: discord.Interaction) -> bool:
+    """Whether the button is on a reply that this user asked for."""
+    origin = interaction.message and interaction.message.interaction_metadata
+    return bool(origin and origin.user.id == interaction.user.id)
 
 
 def require_files(interaction: discord.Interaction) -> None:
@@ -57,7 +92,3 @@ def _lacking(names: list[str]) -> InkwrightError:
         "Inkwright lacks {permissions} in this channel: ask an admin to allow it.",
         permissions=", ".join(names),
     )
-
-
-def _is_admin(interaction: discord.Interaction) -> bool:
-    return interaction.permissions.manage_guild or interaction.permissions.administrator

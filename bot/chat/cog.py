@@ -10,22 +10,42 @@ from discord.ext import commands
 from threadpoolctl import threadpool_limits
 
 from inkwright.bot.app import App
-from inkwright.bot.chat.buttons import COG_NAME, Control
-from inkwright.bot.chat.commands.help import help_command
+from inkwright.bot.chat.buttons import COG_NAME
+from inkwright.bot.chat.commands.forgetting import Forgetting
+from inkwright.bot.chat.commands.help import Help
 from inkwright.bot.chat.commands.history import History
+from inkwright.bot.chat.commands.pictures import Pictures
+from inkwright.bot.chat.commands.posting import Posting
 from inkwright.bot.chat.commands.retraining import Retraining
-from inkwright.bot.chat.commands.settings import settings_commands
-from inkwright.bot.chat.commands.stats import stats_command
+from inkwright.bot.chat.commands.settings import ServerSettings
+from inkwright.bot.chat.commands.stats import Stats
+from inkwright.bot.chat.commands.stories import Storytelling
 from inkwright.bot.chat.commands.versions import model_commands
+from inkwright.bot.chat.commands.views import Views
 from inkwright.bot.chat.commands.writing import Writing
+from inkwright.bot.chat.controls import pressed
 from inkwright.bot.chat.dispatcher import Dispatcher
-from inkwright.bot.chat.slash import AnyCommand, as_configured
+from inkwright.bot.chat.tree import AnyCommand, as_configured, build
 from inkwright.bot.chat.upkeep import Upkeep
 from inkwright.bot.config import Config
 from inkwright.engines.registry import installed_engines
 from inkwright.models.errors import InkwrightError
 
 Bot = commands.Bot | commands.AutoShardedBot
+
+# Pictures come first: an engine names some of their actions, and must not take another's.
+_FEATURES = (
+    Pictures,
+    Writing,
+    Storytelling,
+    Posting,
+    Views,
+    History,
+    Forgetting,
+    Help,
+    ServerSettings,
+    Stats,
+)
 
 
 class Inkwright(commands.Cog, name=COG_NAME):
@@ -40,17 +60,18 @@ class Inkwright(commands.Cog, name=COG_NAME):
             self.app = app = await App.open(self._config, engines)
             undo.push_async_callback(app.close)
             self._dispatcher = dispatcher = Dispatcher(app)
-            writing, history = Writing(dispatcher), History(dispatcher)
             self._retraining = retraining = Retraining(dispatcher, self._bot)
             self._upkeep = Upkeep(self._bot, app.privacy)
-            self._presses = writing.presses() | history.presses() | retraining.presses()
-            offered = [*writing.commands(), *history.commands(), retraining.command()]
-            makers = model_commands, settings_commands, stats_command, help_command
-            offered += [make(dispatcher) for make in makers]
+            features = [feature(dispatcher) for feature in _FEATURES]
+            self._presses = {
+                action: handler
+                for feature in (*features, retraining)
+                for action, handler in feature.presses().items()
+            }
+            offered = [build(dispatcher, offer) for each in features for offer in each.commands()]
+            offered += [retraining.command(), model_commands(dispatcher)]
             for command in as_configured(offered, self._config.commands):
                 self._add(command, undo)
-            self._bot.add_dynamic_items(Control)
-            undo.callback(self._bot.remove_dynamic_items, Control)
             undo.push_async_callback(self._upkeep.stop)
             undo.push_async_callback(dispatcher.close)
             undo.push_async_callback(retraining.stop)
@@ -77,10 +98,12 @@ class Inkwright(commands.Cog, name=COG_NAME):
         """An outage is another event, `on_guild_unavailable`."""
         await self.app.privacy.left(guild.id)
 
-    async def pressed(self, interaction: discord.Interaction, action: str, subject: str) -> None:
-        await self._dispatcher.dispatch(
-            interaction, partial(self._presses[action], interaction, subject)
-        )
+    @commands.Cog.listener()
+    async def on_interaction(self, interaction: discord.Interaction) -> None:
+        """discord.py can route a button by its id after a restart, but not a box."""
+        action, subject = pressed(interaction) or ("", "")
+        if handler := self._presses.get(action):
+            await self._dispatcher.dispatch(interaction, partial(handler, interaction, subject))
 
     def _add(self, command: AnyCommand, undo: AsyncExitStack) -> None:
         try:

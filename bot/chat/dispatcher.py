@@ -12,13 +12,17 @@ import discord
 
 from inkwright.bot.app import App
 from inkwright.bot.chat.access import missing_permissions
-from inkwright.bot.chat.replies import MAX_CONTENT, NO_PINGS, caller_of, literal, reply
+from inkwright.bot.chat.markup import pages, runs
+from inkwright.bot.chat.replies import NO_PINGS, caller_of, reply
 from inkwright.bot.chat.translator import language_of
 from inkwright.bot.services.settings import LANGUAGE
+from inkwright.engines.protocol import GentleRefusal
 from inkwright.language import Language, say, speaking
 from inkwright.models.errors import InkwrightError
 
 DISCORD_TROUBLE = (discord.HTTPException, aiohttp.ClientError, ConnectionError, TimeoutError)
+
+_SECONDS_TO_APOLOGISE = 5
 
 log = logging.getLogger(__name__)
 
@@ -55,8 +59,9 @@ class Dispatcher:
     async def close(self) -> None:
         """Let the replies in flight finish, and turn new requests away."""
         self._is_closing = True
-        if self._in_flight:
-            await asyncio.wait(self._in_flight, timeout=self.app.config.serving.timeout_seconds + 5)
+        await self._let_finish(self.app.config.serving.timeout_seconds)
+        self.app.router.turn_away()
+        await self._let_finish(_SECONDS_TO_APOLOGISE)
 
     async def language(self, guild_id: int, locale: discord.Locale | None) -> Language:
         chosen: Language = (await self.app.settings.of(guild_id))[LANGUAGE]
@@ -67,11 +72,19 @@ class Dispatcher:
         names = self.app.config.commands
         return re.sub("(?<=/)[a-z]+", lambda name: names.get(name[0]) or name[0], text)
 
+    async def _let_finish(self, seconds: float) -> None:
+        if self._in_flight:
+            await asyncio.wait(self._in_flight, timeout=seconds)
+
     async def _apologise(self, interaction: discord.Interaction, error: Exception) -> None:
         if isinstance(error, discord.Forbidden):
             error = missing_permissions(interaction.app_permissions) or error
-        message = literal(self.renamed(explanation(error)))[:MAX_CONTENT]
-        if interaction.response.is_done():
+        if isinstance(error, GentleRefusal):
+            message = str(error)  # It quotes no one, and its links are there to be followed.
+        else:
+            message = "".join(pages(runs(self.renamed(explanation(error))))[:1])
+        # After another kind of response, the original is the message that the button is on.
+        if interaction.response.type is discord.InteractionResponseType.deferred_channel_message:
             with suppress(*DISCORD_TROUBLE):
                 await interaction.delete_original_response()
         with suppress(*DISCORD_TROUBLE):  # If the interaction is gone, no one can be told.

@@ -1,23 +1,21 @@
-"""Answering an interaction: text that stays text, no pings, and errors in private."""
+"""Answering an interaction: in time, and with no pings."""
 
 import asyncio
 import io
-import re
 from collections.abc import Awaitable, Sequence
 from typing import Any, TypeVar
 
 import discord
 
+from inkwright.bot.chat.markup import literal, pages, runs, shortened
 from inkwright.bot.services.caller import INSTALLATION, Caller
 from inkwright.language import say
 
-MAX_CONTENT = 2000
-NO_PINGS = discord.AllowedMentions.none()  # A host bot's own default cannot be relied on.
-_SECONDS_BEFORE_DEFERRING = 0.7  # Most replies are ready sooner, and so take one request, not two.
+__all__ = ["literal", "shortened"]
 
-# Each matches up to where a backslash goes. discord.py's own escaping skips what looks like a link.
-_MARKUP = re.compile(r"^ *(?=[-#>+])|^ *\d+(?=\. )|(?=[\\*_~|`\[<])", re.MULTILINE)
-_LINK = re.compile(r"(?<=:)(?=//)|(?<=discord\.gg)|(?<=\.com)(?=/invite)", re.IGNORECASE)
+NO_PINGS = discord.AllowedMentions.none()  # A host bot's own default cannot be relied on.
+MOST_PAGES = 5
+_SECONDS_BEFORE_DEFERRING = 0.7  # Most replies are ready sooner, and so take one request, not two.
 
 T = TypeVar("T")
 
@@ -31,21 +29,8 @@ def caller_of(interaction: discord.Interaction) -> Caller:
     return Caller(guild_id, interaction.user.id, interaction.channel_id, parents)
 
 
-def shortened(text: str, most: int) -> str:
-    """On one line."""
-    line = " ".join(text.split())
-    return line[:most] + "…" * (len(line) > most)
-
-
-def literal(text: str) -> str:
-    """Text that Discord shows as it is: no Markdown, mention, timestamp or link preview."""
-    escaped = discord.utils.escape_mentions(_MARKUP.sub(r"\g<0>\\", text))
-    return _LINK.sub("\u200b", escaped)
-
-
-def length(content: str) -> int:
-    """Discord may count an emoji or a rare character as two."""
-    return len(content.encode("utf-16-le")) // 2
+def is_on_private_message(interaction: discord.Interaction) -> bool:
+    return bool(interaction.message and interaction.message.flags.ephemeral)
 
 
 async def reply(
@@ -54,26 +39,45 @@ async def reply(
     *,
     private: bool = False,
     view: discord.ui.View | None = None,
+    embeds: Sequence[discord.Embed] = (),
     files: Sequence[discord.File] = (),
 ) -> None:
-    """Once an interaction has been deferred, whether it is private is settled already."""
+    """Once an interaction has been deferred, which message this is has been settled already.
+
+    So after `response.defer()` on a button, it replaces the message that the button is on.
+    """
+    if files and not interaction.response.is_done():  # An upload can take over three seconds.
+        await interaction.response.defer(ephemeral=private, thinking=True)
     if interaction.response.is_done():
         await interaction.edit_original_response(
-            content=content, view=view, attachments=files, allowed_mentions=NO_PINGS
+            content=content, view=view, embeds=embeds, attachments=files, allowed_mentions=NO_PINGS
         )
     else:
         extras: dict[str, Any] = {"view": view} if view else {}
         await interaction.response.send_message(
-            content, ephemeral=private, files=files, allowed_mentions=NO_PINGS, **extras
+            content, ephemeral=private, embeds=embeds, allowed_mentions=NO_PINGS, **extras
         )
 
 
-async def tell(interaction: discord.Interaction, text: str, private: bool = True) -> None:
-    """Plain text, as a file if it is too long for a message."""
-    content, files = literal(text), []
-    if length(content) > MAX_CONTENT:
-        content, files = say("That is too long for a message, so it is attached."), [as_file(text)]
-    await reply(interaction, content, private=private, files=files)
+async def tell(interaction: discord.Interaction, text: str) -> None:
+    """In private. Text that is not `Markup` is shown as it is."""
+    shown = pages(runs(text))
+    await tell_pages(interaction, shown, [as_file(text)] if len(shown) > MOST_PAGES else [])
+
+
+async def tell_pages(
+    interaction: discord.Interaction, shown: Sequence[str], files: Sequence[discord.File]
+) -> None:
+    """In private, a message for each of the first few pages. The files go with the last."""
+    if len(shown) > MOST_PAGES:
+        shown = [*shown[: MOST_PAGES - 1], say("The rest is in this file.")]
+    first, *rest = shown or ["…"]
+    await reply(interaction, first, private=True, files=() if rest else files)
+    for number, page in enumerate(rest, 1):
+        attached = files if number == len(rest) else ()
+        await interaction.followup.send(
+            page, ephemeral=True, files=attached, allowed_mentions=NO_PINGS
+        )
 
 
 async def in_time(interaction: discord.Interaction, work: Awaitable[T], private: bool = False) -> T:
@@ -88,5 +92,5 @@ async def in_time(interaction: discord.Interaction, work: Awaitable[T], private:
     return result
 
 
-def as_file(text: str) -> discord.File:
-    return discord.File(io.BytesIO(text.encode()), "inkwright.txt")
+def as_file(text: str, name: str = "inkwright.txt") -> discord.File:
+    return discord.File(io.BytesIO(text.encode()), name)

@@ -1,8 +1,11 @@
 """Commands in Chinese. A bot has only one translator, so a host bot keeps its own."""
 
+from typing import cast
+
 import discord
 from discord import app_commands
 from discord.app_commands import TranslationContextLocation as Location
+from discord.ext import commands
 
 from inkwright.language import Language, translation
 
@@ -19,6 +22,12 @@ _DESCRIPTIONS = {
 
 def language_of(locale: discord.Locale | None) -> Language:
     return _LANGUAGES.get(locale, "en")
+
+
+def name_shown(interaction: discord.Interaction, name: str) -> str:
+    """Of a command or an option, as this user's Discord has it."""
+    is_ours = isinstance(cast(commands.Bot, interaction.client).tree.translator, Translator)
+    return (is_ours and translation(f"name:{name}", language_of(interaction.locale))) or name
 
 
 class Translator(app_commands.Translator):

@@ -2,8 +2,10 @@
 
 import asyncio
 import random
+import sys
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import AsyncGenerator, Iterator
+from contextlib import aclosing
 from pathlib import Path
 from typing import Any
 
@@ -17,50 +19,73 @@ from inkwright.bot.cli.context import (
 )
 from inkwright.bot.cli.output import note
 from inkwright.bot.parameters import parameters_of, validated
+from inkwright.bot.services.pictures import draw
 from inkwright.bot.store.log import Entry
-from inkwright.engines.protocol import MAX_SEED, AnyEngine, Generation, Illustrator
+from inkwright.engines.protocol import MAX_SEED, AnyEngine, Generation, Illustrator, seed_for
+from inkwright.engines.traits import heading_of, only_judges, traits_of
 from inkwright.models.errors import InkwrightError
+
+_MOST_PIPED = 1 << 16  # More than any engine takes, so that too much is refused and not cut.
 
 
 def engine_command(engine: AnyEngine) -> click.Command:
-    @click.command(engine.name, help=f"{engine.description}.")
-    @click.option("--count", type=click.IntRange(1, 100_000), default=1, help="How many to write.")
+    can_draw = isinstance(engine, Illustrator)
+    picture_options = parameters_of(traits_of(engine).picture_options) if can_draw else []
+
+    @click.command(engine.name, help=f"{engine.description}. A TEXT of - is standard input.")
     @model_option
     @with_shell
-    async def command(shell: Shell, count: int, model: str | None, **asked: Any) -> None:
-        picture, with_pinyin = asked.pop("picture", None), asked.pop("pinyin", False)
-        if (picture or with_pinyin) and not (picture and picture.suffix.lower() == ".png"):
+    async def command(
+        shell: Shell, model: str | None, count: int = 1, picture: Path | None = None, **asked: Any
+    ) -> None:
+        drawn = {each.name: value for each in picture_options if (value := asked.pop(each.name))}
+        if (picture or drawn) and not (picture and picture.suffix.lower() == ".png"):
             raise InkwrightError("Name a PNG file for the picture, as in --picture poem.png.")
-        asked["text"] = " ".join(asked["text"]) if asked["text"] else None
-        seeds = _seeds(validated(engine.options, asked).seed, count)
-        # Each result is a request of its own, so that its seed alone will write it again.
-        writing: deque[asyncio.Task[tuple[Entry, Generation]]] = deque()
-        try:
-            for number in range(count):
-                while len(writing) < min(shell.app.executor.workers, count - number):
-                    seeded = asked | {"seed": next(seeds)}
-                    request = shell.app.writer.write(shell.caller, engine, seeded, model)
-                    writing.append(asyncio.create_task(request))
-                entry, result = await writing.popleft()
-                _print(shell, entry, result, separated=number > 0)
-                if picture and isinstance(engine, Illustrator):
-                    path = (
-                        picture.with_stem(f"{picture.stem}-{number + 1}") if count > 1 else picture
-                    )
-                    _save(path, engine.picture(result, with_pinyin))
-        finally:
-            await asyncio.gather(*writing, return_exceptions=True)
+        asked["text"] = _text(asked["text"])
+        async with aclosing(_results(shell, engine, asked, model, count)) as results:
+            async for number, entry, result in results:
+                _print(shell, engine, entry, result, separated=number > 1)
+                if picture:
+                    path = picture.with_stem(f"{picture.stem}-{number}") if count > 1 else picture
+                    _save(path, await draw(shell.app, shell.caller, engine, result, drawn))
 
-    for parameter in reversed(parameters_of(engine.options)):
-        text = click.Argument(["text"], nargs=-1, required=parameter.required)
-        command.params.insert(0, text if parameter.name == "text" else as_click_option(parameter))
-    if isinstance(engine, Illustrator):
+    own = [
+        click.Argument(["text"], nargs=-1, required=parameter.required)
+        if parameter.name == "text"
+        else as_click_option(parameter)
+        for parameter in parameters_of(engine.options)
+    ]
+    if not only_judges(engine):
+        many = click.IntRange(1, 100_000)
+        own.append(click.Option(["--count"], type=many, default=1, help="How many to write."))
+    if can_draw:
         file = click.Path(dir_okay=False, path_type=Path)
-        command.params += [
-            click.Option(["--picture"], type=file, help="Also draw it, to this new PNG file."),
-            click.Option(["--pinyin"], is_flag=True, help="Put pinyin in the picture."),
-        ]
+        own.append(click.Option(["--picture"], type=file, help="Also draw it, to a new PNG file."))
+    command.params[:0] = [*own, *map(as_click_option, picture_options)]
     return command
+
+
+def _text(words: tuple[str, ...]) -> str | None:
+    if words == ("-",):
+        return sys.stdin.read(_MOST_PIPED).removeprefix("\ufeff").rstrip()
+    return " ".join(words) if words else None
+
+
+async def _results(
+    shell: Shell, engine: AnyEngine, asked: dict[str, Any], model: str | None, count: int
+) -> AsyncGenerator[tuple[int, Entry, Generation], None]:
+    """Numbered from 1. Each is a request of its own, so that its seed alone will write it again."""
+    seeds = _seeds(seed_for(validated(engine.options, asked)))
+    writing: deque[asyncio.Task[tuple[Entry, Generation]]] = deque()
+    try:
+        for done in range(count):
+            while len(writing) < min(shell.app.executor.workers, count - done):
+                seeded = asked if only_judges(engine) else asked | {"seed": next(seeds)}
+                request = shell.app.writer.write(shell.caller, engine, seeded, model)
+                writing.append(asyncio.create_task(request))
+            yield done + 1, *await writing.popleft()
+    finally:
+        await asyncio.gather(*writing, return_exceptions=True)
 
 
 def _save(path: Path, picture: bytes) -> None:
@@ -71,17 +96,23 @@ def _save(path: Path, picture: bytes) -> None:
         raise InkwrightError(f"Cannot write to {path}: {error.strerror}.") from error
 
 
-def _seeds(first: int | None, count: int) -> Iterator[int]:
+def _seeds(first: int) -> Iterator[int]:
     """Not consecutive, or runs with neighbouring seeds would be nearly the same run."""
     rng = random.Random(first)
-    yield rng.randrange(MAX_SEED) if first is None else first
-    yield from (rng.randrange(MAX_SEED) for _ in range(count - 1))
+    yield first
+    while True:
+        yield rng.randrange(MAX_SEED)
 
 
-def _print(shell: Shell, entry: Entry, result: Generation, separated: bool) -> None:
-    heading = ("\n" if separated else "") + (f"《{result.title}》\n" if result.title else "")
-    fields = result.model_dump(exclude={"chart", "follow_ups"})
-    shell.show(heading + result.lead + result.text, **fields, seed=entry.seed, model=entry.model)
+def _print(
+    shell: Shell, engine: AnyEngine, entry: Entry, result: Generation, separated: bool
+) -> None:
+    fields = result.model_dump(exclude={"chart", "follow_ups", "details"})
+    own, footer = {"seed": entry.seed}, [result.summary, f"seed {entry.seed}"]
+    if only_judges(engine):
+        own, footer = result.details, [result.summary]
+    lines = filter(None, [heading_of(engine, result), result.lead + result.text])
+    shell.show("\n" * separated + "\n".join(lines), **fields | own | {"model": entry.model})
     if not shell.as_json:
-        footer = " · ".join(filter(None, [result.summary, f"seed {entry.seed}"]))
-        note("\n".join([*result.notes, footer]))
+        for line in filter(None, [*result.notes, " · ".join(filter(None, footer))]):
+            note(line)

@@ -8,7 +8,10 @@ from collections.abc import AsyncIterator, Iterable
 
 from inkwright.bot.store.log import Entry, Log, Scope
 
-_COLUMNS = "time server user engine model prompt title text refusal options seed milliseconds"
+_COLUMNS = (
+    "time server user engine model prompt title text refusal options seed milliseconds"
+    " id follows state"
+)
 _PAGE = 100  # Rows between chances for the event loop to do something else.
 
 
@@ -36,6 +39,9 @@ def _cells(entry: Entry) -> list[object]:
         *typed,
         entry.seed,
         entry.milliseconds,
+        entry.id,
+        entry.parent_id or "",
+        entry.state,
     ]
 
 

@@ -7,11 +7,14 @@ from contextlib import asynccontextmanager
 from typing import Any
 
 from inkwright.bot.services.caller import Caller
-from inkwright.bot.services.settings import CHANNELS, COOLDOWN, QUOTA, Settings
+from inkwright.bot.services.settings import CHANNELS, COOLDOWN, QUOTA, Settings, is_enabled
 from inkwright.bot.store.log import Log
+from inkwright.engines.protocol import AnyEngine
+from inkwright.engines.registry import Engines
+from inkwright.engines.traits import only_judges
 from inkwright.models.errors import InkwrightError
 
-WRITING = "writing"
+WRITING, CHECKING, DRAWING = "writing", "checking", "drawing"
 
 _DAY = 24 * 3600
 
@@ -19,18 +22,19 @@ _DAY = 24 * 3600
 class Limits:
     """Counts are held in memory for the day, so that `/forget` does not renew a quota."""
 
-    def __init__(self, settings: Settings, log: Log) -> None:
+    def __init__(self, settings: Settings, log: Log, engines: Engines) -> None:
         self._settings, self._log = settings, log
+        self._uncounted = [name for name, engine in engines.items() if only_judges(engine)]
         self._day = 0
         self._used: dict[tuple[int, int], int] = {}
         self._last_asked: dict[tuple[int, int, str], float] = {}
 
-    async def require_open(self, caller: Caller, engine: str | None = None) -> dict[str, Any]:
+    async def require_open(self, caller: Caller, engine: AnyEngine) -> dict[str, Any]:
         """Returns the server's settings."""
         settings = await self._settings.of(caller.guild_id)
-        if not settings.get(f"{engine}.enabled", True):
+        if not is_enabled(engine, settings):
             raise InkwrightError(
-                "{engine} is turned off here: an admin can turn it on.", engine=engine
+                "{engine} is turned off here: an admin can turn it on.", engine=engine.name
             )
         allowed = set(settings[CHANNELS])
         if (
@@ -43,7 +47,7 @@ class Limits:
 
     @asynccontextmanager
     async def admitted(
-        self, caller: Caller, activity: str, engine: str | None = None
+        self, caller: Caller, activity: str, engine: AnyEngine
     ) -> AsyncIterator[Mapping[str, Any]]:
         """Each activity has its own cooldown. A request that fails costs the member nothing."""
         settings = await self.require_open(caller, engine)
@@ -53,12 +57,13 @@ class Limits:
         member, now = (caller.guild_id, caller.user_id), time.time()
         self._turn_the_day(now)
         if activity == WRITING and settings[QUOTA] and member not in self._used:
-            logged = await self._log.written_today(*member)
+            logged = await self._log.written_today(*member, self._uncounted)
             self._used.setdefault(member, logged)
         is_counted = activity == WRITING and member in self._used
         if is_counted and 0 < settings[QUOTA] <= self._used[member]:
             raise InkwrightError(
-                "You have had today's {quota} results here: come back in {hours} h.",
+                "You have had today's {quota} {quota:result|results} here:"
+                " come back in {hours} {hours:hour|hours}.",
                 quota=settings[QUOTA],
                 hours=math.ceil(-now % _DAY / 3600),
             )
@@ -66,7 +71,9 @@ class Limits:
         if settings[COOLDOWN]:
             wait = math.ceil(self._last_asked.get(asker, 0) + settings[COOLDOWN] - now)
             if wait > 0:
-                raise InkwrightError("Not so fast: try again in {seconds} s.", seconds=wait)
+                raise InkwrightError(
+                    "Not so fast: try again in {seconds} {seconds:second|seconds}.", seconds=wait
+                )
             self._last_asked[asker] = now
         used = self._used  # Today's, even if the day turns meanwhile.
         if is_counted:

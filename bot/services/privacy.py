@@ -8,7 +8,7 @@ from inkwright.bot.config import Config
 from inkwright.bot.services.settings import LOG_DAYS, Settings
 from inkwright.bot.services.versions import ModelVersions
 from inkwright.bot.store.database import Database
-from inkwright.bot.store.erasure import Erasure
+from inkwright.bot.store.erasure import Erasure, Holdings
 
 
 class Privacy:
@@ -18,6 +18,9 @@ class Privacy:
         self._config = config
         self._settings, self._models = settings, models
         self._erase = Erasure(database)
+
+    async def holdings(self, user_id: int) -> Holdings:
+        return await self._erase.holdings(user_id)
 
     async def forget(self, user_id: int) -> int:
         """In every server and in DMs. Returns the number of records."""
@@ -42,6 +45,7 @@ class Privacy:
 
     async def tidy(self) -> None:
         """Delete the old part of the log, and the servers whose grace period has ended."""
+        await self._erase.abandoned()
         for guild_id in await self._erase.logged_servers():
             await self._erase_old(guild_id)
         for guild_id in await self._erase.servers_gone_for(self._config.privacy.grace_days):

@@ -3,7 +3,7 @@
 import asyncio
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Annotated, Any, Literal
 
@@ -12,22 +12,24 @@ from pydantic import (
     BeforeValidator,
     Field,
     StringConstraints,
-    TypeAdapter,
     ValidationError,
 )
 
 from inkwright.bot.parameters import Parameter, explain, parameters_of
 from inkwright.bot.services.caller import Caller
 from inkwright.bot.store.settings import Change, StoredSettings
+from inkwright.engines.protocol import AnyEngine
 from inkwright.engines.registry import Engines, engine_names
+from inkwright.engines.traits import family_of, traits_of
 from inkwright.language import Language
 from inkwright.models.errors import InkwrightError
 
-BLOCKED_WORDS, CHANNELS, RETRAIN_ROLE = "blocked_words", "channels", "retrain_role"
+BLOCKED_WORDS, ALLOWED_WORDS = "blocked_words", "allowed_words"
+CHANNELS, RETRAIN_ROLE = "channels", "retrain_role"
 LANGUAGE, COOLDOWN, QUOTA, LOG_DAYS = "language", "cooldown_seconds", "daily_quota", "log_days"
 
-# What a request is about differs every time, so these have no server-wide default.
-_PER_REQUEST = {"text", "seed", "mode", "rhyme"}
+LISTS = (BLOCKED_WORDS, ALLOWED_WORDS, CHANNELS)
+
 _PER_SERVER = {CHANNELS, RETRAIN_ROLE}  # An id from one server would mean nothing in another.
 
 
@@ -38,6 +40,7 @@ def split_list(value: Any) -> Any:
 
 
 _Word = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=50)]
+_Words = Annotated[list[_Word], BeforeValidator(split_list), Field(max_length=500)]
 
 
 class _General(BaseModel):
@@ -45,10 +48,10 @@ class _General(BaseModel):
         default="auto", description="The language of replies; auto follows each user's Discord"
     )
     channels: list[int] = Field(
-        default=[], description="Where members may write and check; if empty, anywhere"
+        default=[], description="Where members may use Inkwright; if empty, anywhere"
     )
     cooldown_seconds: int = Field(
-        default=0, ge=0, le=3600, description="How long a member waits between requests"
+        default=0, ge=0, le=3600, description="How many seconds a member waits between requests"
     )
     daily_quota: int = Field(
         default=0, ge=0, le=100_000, description="Results for each member in a day; 0 for no limit"
@@ -56,14 +59,17 @@ class _General(BaseModel):
     retrain_role: int | None = Field(
         default=None, description="A role that may use /retrain and /model, besides admins"
     )
-    blocked_words: Annotated[list[_Word], BeforeValidator(split_list)] = Field(
-        default=[], max_length=500, description="Words that are never written, with commas between"
+    blocked_words: _Words = Field(
+        default=[], description="Words that are refused and never written"
     )
-    log_days: int = Field(default=90, ge=1, le=3650, description="How long the log is kept")
+    allowed_words: _Words = Field(
+        default=[], description="Words to allow that Inkwright blocks by default"
+    )
+    log_days: int = Field(default=90, ge=1, le=3650, description="How many days the log is kept")
 
 
 class _Switch(BaseModel):
-    enabled: bool = Field(default=True, description="Whether the engine may be used")
+    enabled: bool = Field(default=True, description="Whether members may use this command")
 
 
 @dataclass(frozen=True)
@@ -73,6 +79,7 @@ class Setting:
     key: str
     owner: type[BaseModel]
     parameter: Parameter
+    suggest: Callable[[str], Mapping[str, str]] | None = None
 
     @property
     def choices(self) -> Sequence[str]:
@@ -80,12 +87,16 @@ class Setting:
         return ["true", "false"] if is_switch else list(map(str, self.parameter.choices))
 
     def parse(self, value: Any) -> Any:
-        adapter = TypeAdapter(self.owner.model_fields[self.parameter.name].rebuild_annotation())
+        name = self.parameter.name
         value = next((c for c in self.parameter.choices if str(c).lower() == value), value)
+        # The other fields are left blank, so that this one's own validators can be run alone.
+        blank = {other: "" for other, f in self.owner.model_fields.items() if f.is_required()}
+        options = self.owner.model_construct(None, **blank)
         try:
-            return adapter.dump_python(adapter.validate_python(value), mode="json")
+            self.owner.__pydantic_validator__.validate_assignment(options, name, value)
         except ValidationError as error:
             raise InkwrightError(explain(error, self.key)) from None
+        return options.model_dump(mode="json", include={name})[name]
 
 
 class Settings:
@@ -94,7 +105,7 @@ class Settings:
     def __init__(
         self, stored: StoredSettings, engines: Engines, configured: Mapping[str, Any]
     ) -> None:
-        self._stored, self._loading = stored, asyncio.Lock()
+        self._stored, self._loading, self._editing = stored, asyncio.Lock(), asyncio.Lock()
         self._by_server: defaultdict[int, dict[str, Any]] | None = None
         self.known = {setting.key: setting for setting in _settings_for(engines)}
         self.defaults = {key: setting.parameter.default for key, setting in self.known.items()}
@@ -114,14 +125,30 @@ class Settings:
 
     async def of(self, guild_id: int) -> dict[str, Any]:
         changed = await self.changed(guild_id)
-        blocked = [*self.defaults[BLOCKED_WORDS], *changed.get(BLOCKED_WORDS, [])]
-        return self.defaults | changed | {BLOCKED_WORDS: blocked}
+        # A server adds to the operator's lists, and cannot take from them.
+        return self.defaults | changed | {k: self.defaults[k] + changed.get(k, []) for k in LISTS}
 
     async def set(self, caller: Caller, key: str, typed: Any) -> Any:
         value = self.named(key).parse(typed)
         await self._stored.put(caller.guild_id, caller.user_id, key, value)
         (await self._everyones())[caller.guild_id][key] = value
         return value
+
+    async def add(self, caller: Caller, key: str, items: Any) -> None:
+        async with self._editing:
+            own = await self._own_list(caller, key)
+            new = {_folded(item): item for item in [*own, *self.named(key).parse(items)]}
+            await self.set(caller, key, list(new.values()))
+
+    async def remove(self, caller: Caller, key: str, items: Any) -> None:
+        async with self._editing:
+            own = {_folded(item): item for item in await self._own_list(caller, key)}
+            unwanted = {_folded(item): item for item in self.named(key).parse(items)}
+            if missing := [item for folded, item in unwanted.items() if folded not in own]:
+                raise InkwrightError(
+                    "{item} is not on this server's own {key} list.", item=missing[0], key=key
+                )
+            await self.set(caller, key, [own[folded] for folded in own if folded not in unwanted])
 
     async def reset(self, caller: Caller, key: str) -> Any:
         await self._stored.remove(caller.guild_id, caller.user_id, self.named(key).key)
@@ -143,6 +170,11 @@ class Settings:
             )
         return self.known[key]
 
+    async def _own_list(self, caller: Caller, key: str) -> list[Any]:
+        if key not in LISTS:
+            raise InkwrightError("{key} is not a list: use /settings set.", key=key[:40])
+        return list((await self.changed(caller.guild_id)).get(key, []))
+
     async def _everyones(self) -> defaultdict[int, dict[str, Any]]:
         async with self._loading:
             if self._by_server is None:
@@ -150,14 +182,39 @@ class Settings:
         return self._by_server
 
 
+def is_enabled(engine: AnyEngine, settings: Mapping[str, Any]) -> bool:
+    return all(settings.get(f"{name}.enabled", True) for name in (engine.name, family_of(engine)))
+
+
+def option_defaults(engine: AnyEngine, settings: Mapping[str, Any]) -> dict[str, Any]:
+    return {name: settings.get(key) for name, key in _keys_of(engine).items()}
+
+
+def _keys_of(engine: AnyEngine) -> dict[str, str]:
+    """By option. An engine that is part of another shares that one's settings."""
+    names = traits_of(engine).settings
+    if names is None:
+        fields = engine.options.model_fields
+        names = [n for n in fields if n not in ("text", "seed") and not fields[n].is_required()]
+    return {name: f"{family_of(engine)}.{name}" for name in names}
+
+
+def _folded(item: object) -> str:
+    return str(item).casefold()
+
+
 def _settings_for(engines: Engines) -> Iterator[Setting]:
     yield from (Setting(each.name, _General, each) for each in parameters_of(_General))
     (switch,) = parameters_of(_Switch)
-    for name, engine in engines.items():
-        yield Setting(f"{name}.enabled", _Switch, switch)
+    seen: set[str] = set()
+    # A family's own engine comes first, so that its options define the settings that are shared.
+    for engine in sorted(engines.values(), key=lambda e: (family_of(e), e.name != family_of(e))):
+        yield Setting(f"{engine.name}.enabled", _Switch, switch)
+        keys, suggestions = _keys_of(engine), traits_of(engine).suggestions
         for parameter in parameters_of(engine.options):
-            if not parameter.required and parameter.name not in _PER_REQUEST:
-                yield Setting(f"{name}.{parameter.name}", engine.options, parameter)
+            if (key := keys.get(parameter.name)) and key not in seen:
+                seen.add(key)
+                yield Setting(key, engine.options, parameter, suggestions.get(parameter.name))
 
 
 def _flattened(tables: Mapping[str, Any], engines: Engines) -> Iterator[tuple[str, Any]]:

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Collection
-from typing import Any
+from typing import Any, NamedTuple
 
 from inkwright.bot.store.database import DAYS_AGO, Database
 
@@ -12,20 +12,36 @@ _OWE_REBUILD = "UPDATE rebuilding SET is_owed = 1"
 _BY_SERVER = ("settings", "setting_changes", "activations", "models", "jobs", "servers")
 
 
+class Holdings(NamedTuple):
+    """What the log has of one user's."""
+
+    requests: int
+    derived: int  # Other people's requests that were made from this user's words.
+
+
 class Erasure:
     def __init__(self, database: Database) -> None:
         self._database = database
+
+    async def holdings(self, user_id: int) -> Holdings:
+        (row,) = await self._database.query(
+            "SELECT count(*) FILTER (WHERE user_id = ?1),"
+            " count(*) FILTER (WHERE user_id IS NOT ?1)"
+            " FROM generations WHERE user_id = ?1 OR author_id = ?1",
+            user_id,
+        )
+        return Holdings(*row)
 
     async def user(self, user_id: int) -> int:
         """Returns how many rows were deleted or made anonymous."""
         rows = await self._generations("user_id = ?1 OR author_id = ?1", user_id)
         for sql in (
-            "UPDATE setting_changes SET user_id = NULL WHERE user_id = ? RETURNING id",
-            "DELETE FROM jobs WHERE user_id = ? AND outcome NOT NULL RETURNING id",
+            "UPDATE setting_changes SET user_id = NULL WHERE user_id = ?",
+            "DELETE FROM jobs WHERE user_id = ? AND outcome NOT NULL",
             # Not NULL, which would free the server's one place in the queue.
-            "UPDATE jobs SET user_id = 0, channel_id = NULL WHERE user_id = ? RETURNING id",
+            "UPDATE jobs SET user_id = 0, channel_id = NULL WHERE user_id = ?",
         ):
-            rows += len(await self._database.query(sql, user_id))
+            rows += await self._database.change(sql, user_id)
         if rows:
             await self._database.query(_OWE_REBUILD)
         return rows
@@ -34,11 +50,15 @@ class Erasure:
         old = f"guild_id = ? AND created_at < {DAYS_AGO}"
         rows = await self._generations(old, guild_id, days)
         for sql in (
-            f"DELETE FROM setting_changes WHERE {old} RETURNING id",
-            f"DELETE FROM jobs WHERE {old} AND outcome NOT NULL RETURNING id",
+            f"DELETE FROM setting_changes WHERE {old}",
+            f"DELETE FROM jobs WHERE {old} AND outcome NOT NULL",
         ):
-            rows += len(await self._database.query(sql, guild_id, days))
+            rows += await self._database.change(sql, guild_id, days)
         return rows
+
+    async def abandoned(self) -> None:
+        """Requests that were in flight when a process was killed."""
+        await self._generations(f"state = 'open' AND created_at < {DAYS_AGO}", 1)
 
     async def server(self, guild_id: int) -> None:
         await self._generations("guild_id = ?", guild_id)
@@ -90,7 +110,7 @@ class Erasure:
 
     async def _generations(self, condition: str, *values: Any) -> int:
         some = f"SELECT id FROM generations WHERE {condition} LIMIT {_BATCH}"
-        sql, total = f"DELETE FROM generations WHERE id IN ({some}) RETURNING id", 0
-        while rows := await self._database.query(sql, *values):
-            total += len(rows)
+        sql, total = f"DELETE FROM generations WHERE id IN ({some})", 0
+        while rows := await self._database.change(sql, *values):
+            total += rows
         return total

@@ -2,12 +2,18 @@
 
 import json
 import sqlite3
-from typing import Any, NamedTuple
+from collections.abc import Sequence
+from typing import Any, Literal, NamedTuple
 
 from pydantic import BaseModel
 
 from inkwright.bot.store.database import DAYS_AGO, Database
 from inkwright.engines.protocol import Generation
+
+# An open entry is a request in flight. A withdrawn one was replaced, or deleted from its channel.
+State = Literal["open", "refused", "private", "posted", "withdrawn"]
+
+_AS_JSON = ("options", "asked", "result")
 
 
 class Entry(BaseModel, frozen=True):
@@ -15,14 +21,16 @@ class Entry(BaseModel, frozen=True):
     created_at: str = ""
     guild_id: int
     user_id: int | None
-    author_id: int | None = None
+    author_id: int | None = None  # Of the words that it is made from, if they were not typed anew.
+    parent_id: int | None = None
+    state: State = "posted"
     engine: str
-    model: str | None
-    prompt: str
-    options: dict[str, Any]
-    asked: list[str]
-    seed: int
-    milliseconds: float
+    model: str | None = None
+    prompt: str = ""
+    options: dict[str, Any] = {}
+    asked: list[str] = []
+    seed: int = 0
+    milliseconds: float = 0
     result: Generation | None = None
     refusal: str | None = None
 
@@ -47,25 +55,30 @@ class Log:
         self._database = database
 
     async def add(self, entry: Entry) -> Entry:
-        (row,) = await self._database.query(
-            "INSERT INTO generations (guild_id, user_id, author_id, engine, model, prompt, options,"
-            " asked, seed, milliseconds, result, refusal)"
-            " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"
-            " RETURNING id, created_at",
-            entry.guild_id,
-            entry.user_id,
-            entry.author_id,
-            entry.engine,
-            entry.model,
-            entry.prompt,
-            json.dumps(entry.options, ensure_ascii=False),
-            json.dumps(entry.asked),
-            entry.seed,
-            entry.milliseconds,
-            entry.result and entry.result.model_dump_json(exclude_defaults=True),
-            entry.refusal,
-        )
-        return entry.model_copy(update=dict(row))
+        columns = _columns(entry, exclude={"id", "created_at"})
+        names, blanks = ", ".join(columns), ", ".join("?" * len(columns))
+        sql = f"INSERT INTO generations ({names}) VALUES ({blanks})"
+        return entry.model_copy(update={"id": await self._database.insert(sql, *columns.values())})
+
+    async def close(self, entry: Entry) -> bool:
+        """Fill in an open entry, unless it has been erased. Its links may have moved meanwhile."""
+        columns = _columns(entry, exclude={"id", "created_at", "author_id", "parent_id"})
+        sql = f"UPDATE generations SET {' = ?, '.join(columns)} = ? WHERE id = ?"
+        return bool(await self._database.change(sql, *columns.values(), entry.id))
+
+    async def discard(self, entry_id: int) -> None:
+        """If it is still open."""
+        sql = "DELETE FROM generations WHERE id = ? AND state = 'open'"
+        await self._database.query(sql, entry_id)
+
+    async def withdraw(self, entry_id: int) -> None:
+        sql = "UPDATE generations SET state = 'withdrawn' WHERE id = ?"
+        await self._database.query(sql, entry_id)
+
+    async def move(self, entry_id: int, old: State, new: State) -> bool:
+        """False if it was not in the `old` state."""
+        sql = "UPDATE generations SET state = ? WHERE id = ? AND state = ?"
+        return bool(await self._database.change(sql, new, entry_id, old))
 
     async def get(self, guild_id: int, entry_id: int) -> Entry | None:
         rows = await self._database.query(
@@ -84,18 +97,21 @@ class Log:
         """Newest first. `before` is the id at which the previous page ended."""
         given = {f"{column} = ?": value for column, value in scope._asdict().items()}
         tests = {sql: v for sql, v in (given | {"id < ?": before}).items() if v is not None}
-        condition = " AND ".join([*tests, "TRUE" if with_refusals else "result NOT NULL"])
+        condition = " AND ".join(
+            [*tests, "state != 'open'" if with_refusals else "result NOT NULL"]
+        )
         sql = f"SELECT * FROM generations WHERE {condition} ORDER BY id DESC LIMIT ? OFFSET ?"
         rows = await self._database.query(sql, *tests.values(), limit, skip)
         return [_entry(row) for row in rows]
 
-    async def written_today(self, guild_id: int, user_id: int) -> int:
+    async def written_today(self, guild_id: int, user_id: int, uncounted: Sequence[str]) -> int:
         sql = (
             "SELECT count(result) FROM generations INDEXED BY generations_by_age"
             " WHERE guild_id = ? AND created_at >= date() AND user_id = ?"
+            " AND engine NOT IN (SELECT value FROM json_each(?))"
         )
-        count: int = (await self._database.query(sql, guild_id, user_id))[0][0]
-        return count
+        ((count,),) = await self._database.query(sql, guild_id, user_id, json.dumps(uncounted))
+        return int(count)
 
     async def days(self, guild_id: int, count: int) -> list[Day]:
         """Totals for the latest `count` days, today included."""
@@ -106,6 +122,14 @@ class Log:
         return [Day(*row) for row in await self._database.query(sql, guild_id, count)]
 
 
+def _columns(entry: Entry, exclude: set[str]) -> dict[str, Any]:
+    return entry.model_dump(exclude={*exclude, *_AS_JSON}) | {
+        "options": json.dumps(entry.options, ensure_ascii=False),
+        "asked": json.dumps(entry.asked),
+        "result": entry.result and entry.result.model_dump_json(exclude_defaults=True),
+    }
+
+
 def _entry(row: sqlite3.Row) -> Entry:
-    decoded = {name: json.loads(row[name] or "null") for name in ("options", "asked", "result")}
+    decoded = {name: json.loads(row[name] or "null") for name in _AS_JSON}
     return Entry.model_validate(dict(row) | decoded)

@@ -87,7 +87,7 @@ MIGRATIONS = [
     CREATE TRIGGER count_in AFTER INSERT ON generations BEGIN
         INSERT INTO days VALUES (new.guild_id, date(new.created_at), new.engine,
             new.result NOT NULL, new.result IS NULL, new.milliseconds)
-        ON CONFLICT DO UPDATE SET written = written + excluded.written,
+        ON CONFLICT (guild_id, day, engine) DO UPDATE SET written = written + excluded.written,
             refused = refused + excluded.refused,
             milliseconds = milliseconds + excluded.milliseconds;
     END;
@@ -118,5 +118,75 @@ MIGRATIONS = [
     -- One row: whether a deletion still calls for a rebuild of this file, and the latest one.
     CREATE TABLE rebuilding (is_owed INTEGER NOT NULL, done_at TEXT NOT NULL);
     INSERT INTO rebuilding VALUES (0, '');
+    """,
+    """
+    ALTER TABLE models ADD COLUMN name TEXT;   -- An admin's own name for it.
+
+    ALTER TABLE generations ADD COLUMN state TEXT NOT NULL DEFAULT 'posted';
+    UPDATE generations SET state = 'refused' WHERE result IS NULL;
+    CREATE INDEX open_generations ON generations (created_at) WHERE state = 'open';
+    -- An open row counts toward the totals only when it is closed.
+    DROP TRIGGER count_in;
+    DROP TRIGGER count_out;
+    CREATE VIEW tally AS SELECT * FROM days;
+    CREATE TRIGGER add_to_days INSTEAD OF INSERT ON tally BEGIN
+        INSERT INTO days
+        VALUES (new.guild_id, new.day, new.engine, new.written, new.refused, new.milliseconds)
+        ON CONFLICT (guild_id, day, engine) DO UPDATE SET written = written + excluded.written,
+            refused = refused + excluded.refused,
+            milliseconds = milliseconds + excluded.milliseconds;
+        DELETE FROM days WHERE written + refused = 0
+            AND (guild_id, day, engine) = (new.guild_id, new.day, new.engine);
+    END;
+    CREATE TRIGGER count_in AFTER INSERT ON generations WHEN new.state != 'open' BEGIN
+        INSERT INTO tally VALUES (new.guild_id, date(new.created_at), new.engine,
+            new.result NOT NULL, new.result IS NULL, new.milliseconds);
+    END;
+    CREATE TRIGGER count_closed AFTER UPDATE OF result ON generations WHEN old.state = 'open' BEGIN
+        INSERT INTO tally VALUES (new.guild_id, date(new.created_at), new.engine,
+            new.result NOT NULL, new.result IS NULL, new.milliseconds);
+    END;
+    CREATE TRIGGER count_out AFTER DELETE ON generations WHEN old.state != 'open' BEGIN
+        INSERT INTO tally VALUES (old.guild_id, date(old.created_at), old.engine,
+            -(old.result NOT NULL), -(old.result IS NULL), -old.milliseconds);
+    END;
+
+    -- A story is a chain of turns, which closes up when one is erased.
+    ALTER TABLE generations ADD COLUMN parent_id INTEGER;
+    CREATE INDEX generations_by_parent ON generations (parent_id) WHERE parent_id NOT NULL;
+    CREATE TRIGGER close_up AFTER DELETE ON generations BEGIN
+        UPDATE generations SET parent_id = old.parent_id WHERE parent_id = old.id;
+    END;
+
+    -- Until now, a story's next prompt was a copy of the end of an earlier reply.
+    CREATE TEMP TABLE told (id INTEGER PRIMARY KEY, guild_id, user_id, author_id, story, ending);
+    INSERT INTO told SELECT *, substr(story, -8) FROM (
+        SELECT id, guild_id, user_id, author_id,
+            coalesce(json_extract(result, '$.lead'), '') || json_extract(result, '$.text') AS story
+        FROM generations WHERE engine = 'continue' AND result NOT NULL
+    );
+    CREATE INDEX told_by_ending ON told (guild_id, ending, id);
+    CREATE INDEX told_at_length ON told (guild_id, user_id, id) WHERE length(story) > 900;
+    UPDATE generations AS turn SET parent_id = coalesce(
+        (SELECT max(id) FROM told WHERE (guild_id, ending) = (turn.guild_id, substr(prompt, -8))
+            AND id < turn.id AND turn.author_id IN (user_id, author_id)
+            AND substr(story, -length(prompt)) = prompt),
+        -- "Continue this" on a reply that was too long to show had only the part that was shown.
+        (SELECT max(id) FROM told WHERE prompt GLOB '*…' AND length(prompt) > 100
+            AND (guild_id, user_id) = (turn.guild_id, turn.author_id) AND length(story) > 900
+            AND id < turn.id AND instr(story, substr(prompt, 1, length(prompt) - 1)))
+    ) WHERE engine = 'continue' AND author_id NOT NULL;
+    DROP TABLE told;
+    WITH RECURSIVE chain(id, author_id) AS (
+        SELECT id, coalesce(author_id, user_id) FROM generations
+        WHERE engine = 'continue' AND parent_id IS NULL
+        UNION ALL
+        SELECT turn.id, chain.author_id FROM generations AS turn JOIN chain ON parent_id = chain.id
+    )
+    UPDATE generations
+    SET author_id = chain.author_id, prompt = '', result = json_remove(result, '$.lead')
+    FROM chain WHERE generations.id = chain.id AND parent_id NOT NULL;
+    UPDATE generations SET result = json_remove(result, '$.follow_ups') WHERE engine = 'continue';
+    UPDATE rebuilding SET is_owed = 1 WHERE EXISTS (SELECT 1 FROM generations WHERE parent_id);
     """,
 ]

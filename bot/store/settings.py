@@ -13,6 +13,7 @@ class Change(NamedTuple):
     key: str
     is_reset: bool
     value: Any
+    previous: Any  # What the change before it set, if that is still in the log.
 
 
 class StoredSettings:
@@ -39,12 +40,14 @@ class StoredSettings:
     async def changes(self, guild_id: int, limit: int) -> list[Change]:
         """Newest first."""
         sql = (
-            "SELECT created_at, user_id, key, value FROM setting_changes WHERE guild_id = ?"
-            " ORDER BY id DESC LIMIT ?"
+            "SELECT created_at, user_id, key, value IS NULL, coalesce(value, 'null'),"
+            " coalesce(lag(value) OVER (PARTITION BY key ORDER BY id), 'null')"
+            " FROM setting_changes WHERE guild_id = ? ORDER BY id DESC LIMIT ?"
         )
+        rows = await self._database.query(sql, guild_id, limit)
         return [
-            Change(created_at, user_id, key, value is None, json.loads(value or "null"))
-            for created_at, user_id, key, value in await self._database.query(sql, guild_id, limit)
+            Change(when, user_id, key, bool(is_reset), json.loads(value), json.loads(previous))
+            for when, user_id, key, is_reset, value, previous in rows
         ]
 
 

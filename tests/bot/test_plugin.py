@@ -17,7 +17,8 @@ from corpora import robot_paragraphs
 from discord.ext import commands
 from servers import Server, last_payload
 
-from inkwright.engines import executor, registry
+from inkwright.engines import registry
+from inkwright.engines.running import executor
 
 FAULTY = """
     import threading

@@ -1,53 +1,103 @@
-"""`/help`: the commands by example."""
+"""`/help`: what the reader can use here, by example."""
 
+import re
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 import discord
 
-from inkwright.bot.chat.dispatcher import Dispatcher
-from inkwright.bot.chat.replies import MAX_CONTENT, caller_of, literal, reply
-from inkwright.bot.chat.slash import Command, slash_command
-from inkwright.bot.services.settings import CHANNELS, LOG_DAYS
-from inkwright.language import say
+from inkwright.bot import model_reports
+from inkwright.bot.chat.access import is_admin, is_trainer
+from inkwright.bot.chat.features import Command, Feature, Offer, private_answer
+from inkwright.bot.chat.markup import Markup, literal, small_print
+from inkwright.bot.chat.replies import caller_of
+from inkwright.bot.chat.translator import name_shown
+from inkwright.bot.services.settings import CHANNELS, LOG_DAYS, is_enabled
+from inkwright.engines.protocol import AnyEngine
+from inkwright.engines.traits import family_of, only_judges, traits_of
+from inkwright.language import current_language, say
 
 _CHANNELS_SHOWN = 15
+_OPTION = re.compile(r"(?<!\S)[a-z_]+(?=:)")
 
 
-def help_command(dispatcher: Dispatcher) -> Command:
-    async def show(interaction: discord.Interaction, values: dict[str, Any]) -> None:
-        app = dispatcher.app
-        settings = await app.settings.of(caller_of(interaction).guild_id)
-        examples = _examples()
-        others = app.engines.keys() - {example.split()[0] for example in examples}
-        examples |= {name: literal(app.engines[name].description) for name in sorted(others)}
-        lines = [
-            f"`{dispatcher.renamed(f'/{example}')}` {meaning}"
-            for example, meaning in examples.items()
-            if settings.get(f"{(name := example.split()[0])}.enabled", True)
-            and app.config.commands.get(name) is not False
+class Help(Feature):
+    def commands(self) -> Iterator[Offer]:
+        yield Command("help", "Learn the commands by example", self._show)
+
+    @private_answer
+    async def _show(self, interaction: discord.Interaction) -> str:
+        guild_id = caller_of(interaction).guild_id
+        settings = await self.app.settings.of(guild_id)
+        engines = [
+            engine
+            for engine in sorted(self.app.engines.values(), key=_most_useful_first)
+            if is_enabled(engine, settings) and self._is_on(engine.name)
         ]
-        if channels := [f"<#{channel}>" for channel in settings[CHANNELS][:_CHANNELS_SHOWN]]:
-            lines.append(say("Write in {channels}.", channels=" ".join(channels)))
-        kept = say(
-            "Your prompts and their results are kept for {days} days, and this server's admins can"
-            " read them. They are never used for training.",
-            days=settings[LOG_DAYS],
-        )
-        await reply(interaction, "\n".join([*lines, f"-# {kept}"])[:MAX_CONTENT], private=True)
+        families: dict[str, list[str]] = {}
+        for engine in engines:
+            families.setdefault(family_of(engine), []).extend(self._about(interaction, engine))
+        general = {
+            "history": say("What you have written here, to open or export"),
+            "forget": say("Delete all of your data"),
+        }
+        if await is_trainer(interaction, self.app.settings):
+            general["retrain"] = say("Teach it a style from a file")
+            general["model list"] = say("The models that this server can choose from")
+        if guild_id and is_admin(interaction):
+            general["settings show"] = say("Channels, limits, language and defaults")
+            general["stats"] = say("How much this server has written")
+        rest = [
+            f"`{self._typed(interaction, command)}` {meaning}"
+            for command, meaning in general.items()
+            if self._is_on(command.split()[0])
+        ]
+        if engines:
+            private = f"`{name_shown(interaction, 'private')}:True`"
+            rest.insert(0, say("Add {option} for a draft that only you see.", option=private))
+        sections = ["\n".join(lines) for lines in (*families.values(), rest) if lines]
+        notes = [*_terms(guild_id, settings)]
+        notes += map(literal, await model_reports.where_prompts_go(self.app, guild_id))
+        return Markup("\n\n".join(sections) + small_print(notes))
 
-    return slash_command(dispatcher, "help", "Learn the commands by example", [], show)
+    def _about(self, interaction: discord.Interaction, engine: AnyEngine) -> Iterator[str]:
+        traits, command = traits_of(engine), self._typed(interaction, engine.name)
+        for options, meaning in (traits.examples or {"": engine.description}).items():
+            typed = _OPTION.sub(lambda option: name_shown(interaction, option[0]), say(options))
+            yield f"`{f'{command} {typed}'.strip()}` {literal(say(meaning))}"
+        if traits.tells_stories:
+            yield say("Under a story, anyone can press **Go on** or **Add my line**.")
+        if traits.message_menu and self._is_on(traits.message_menu):
+            yield say(
+                "Or right-click or hold any message, and choose **Apps → {name}**.",
+                name=literal(self._name(interaction, traits.message_menu)),
+            )
+
+    def _is_on(self, command: str) -> bool:
+        return self.app.config.commands.get(command) is not False
+
+    def _typed(self, interaction: discord.Interaction, command: str) -> str:
+        first, *rest = command.split()
+        words = [self._name(interaction, first), *(name_shown(interaction, w) for w in rest)]
+        return f"/{' '.join(words)}"
+
+    def _name(self, interaction: discord.Interaction, command: str) -> str:
+        return self.app.config.commands.get(command) or name_shown(interaction, command)
 
 
-def _examples() -> dict[str, str]:
-    return {
-        "poem text:春": say("A quatrain on spring, in meter"),
-        "poem text:明月 故乡 form:五律": say("Eight lines of five, with both words in them"),
-        "poem text:生日快乐 mode:acrostic": say("Each line begins with one of your characters"),
-        "poem text:白日依山尽 mode:opening": say("A poem that goes on from your first line"),
-        "check text:白日依山尽，黄河入海流…": say("The tones, rhyme and faults of your own poem"),
-        "continue text:Alice is...": say("The story, carried on in English"),
-        "history": say("What you have written here, which you can export"),
-        "forget": say("Delete all of your data"),
-        "retrain": say("For admins: teach it a style from a file"),
-        "settings show": say("For admins: channels, limits, language and defaults"),
-    }
+def _most_useful_first(engine: AnyEngine) -> tuple[bool, ...]:
+    traits = traits_of(engine)
+    is_foreign = not (traits.writes and current_language().startswith(traits.writes))
+    return is_foreign, not traits.examples, traits.part_of is not None, only_judges(engine)
+
+
+def _terms(guild_id: int, settings: Mapping[str, Any]) -> Iterator[str]:
+    if channels := [f"<#{channel}>" for channel in settings[CHANNELS][:_CHANNELS_SHOWN]]:
+        yield say("Here, Inkwright writes only in {channels}.", channels=" ".join(channels))
+    yield say(
+        "Your prompts and their results are kept for {days} {days:day|days}, and are never used"
+        " for training.",
+        days=settings[LOG_DAYS],
+    )
+    if guild_id:
+        yield say("This server's admins can read them, private drafts included.")

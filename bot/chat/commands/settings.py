@@ -1,96 +1,122 @@
 """`/settings`: a server's own defaults and limits."""
 
+import asyncio
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from datetime import datetime
 from typing import Any
 
 import discord
-from discord import app_commands
 
-from inkwright.bot.chat.access import admin_guild
-from inkwright.bot.chat.dispatcher import Dispatcher
+from inkwright.bot.chat.access import Audience
+from inkwright.bot.chat.features import Command, Feature, Group, Offer, containing, private_answer
+from inkwright.bot.chat.markup import Markup, literal
+from inkwright.bot.chat.reading import can_name
 from inkwright.bot.chat.replies import caller_of
-from inkwright.bot.chat.slash import AnswerGroup, for_admins, suggestions
 from inkwright.bot.parameters import Parameter
-from inkwright.bot.services.settings import CHANNELS, RETRAIN_ROLE, Setting, split_list
+from inkwright.bot.services.settings import CHANNELS, LISTS, RETRAIN_ROLE, Setting, split_list
 from inkwright.bot.store.settings import Change
-from inkwright.language import say, speaking
+from inkwright.language import say
 from inkwright.models.errors import InkwrightError
 
-_CHANGES_SHOWN = 15
+_CHANGES_SHOWN, _ITEMS_IN_A_CHANGE = 15, 5
 _MENTION = re.compile(r"<(?:#|@&)(\d+)>")
+
+_KEY = Parameter("key", "Which setting", str, maximum=100)
+_VALUE = Parameter("value", "Its new value; for a list, put commas between", str, maximum=4000)
+_LIST = Parameter("key", "Which list", str, choices=LISTS)
+_ITEMS = Parameter("value", "One or more, with commas between", str, maximum=4000)
 
 _Named = discord.abc.GuildChannel | discord.Thread | discord.Role
 
 
-def settings_commands(dispatcher: Dispatcher) -> app_commands.Group:
-    async def permitted(interaction: discord.Interaction) -> discord.Interaction:
-        admin_guild(interaction)
-        return interaction
+class ServerSettings(Feature):
+    def commands(self) -> Iterator[Offer]:
+        keys, values, members = {"key": self._keys}, {"value": self._values}, {"value": self._items}
+        commands = [
+            Command("show", "Show every setting", self._show),
+            Command("set", "Change a setting", self._set, [_KEY, _VALUE], keys | values),
+            Command("add", "Add words or channels to a list", self._add, [_LIST, _ITEMS], values),
+            Command("remove", "Take some off a list", self._remove, [_LIST, _ITEMS], members),
+            Command("reset", "Put a setting back to its default", self._reset, [_KEY], keys),
+            Command("log", "Show who changed which setting, and when", self._log),
+        ]
+        yield Group("settings", "See and change this server's settings", commands, Audience.ADMINS)
 
-    settings = dispatcher.app.settings
-    group = AnswerGroup(dispatcher, "settings", "See and change this server's settings", permitted)
-    for_admins(group)
-    key = Parameter("key", "Which setting", str, maximum=100)
-    value = Parameter("value", "Its new value; for a list, put commas between", str, maximum=4000)
+    @private_answer
+    async def _show(self, interaction: discord.Interaction) -> str:
+        guild_id = caller_of(interaction).guild_id
+        changed = await self.app.settings.changed(guild_id)
+        lines = [
+            f"`{key}`: {_shown(key, value)}{'' if key in changed else say(' (default)')}"
+            for key, value in (await self.app.settings.of(guild_id)).items()
+        ]
+        return Markup("\n".join(lines))
 
-    @group.sub("show", "Show every setting")
-    async def _show(asker: discord.Interaction) -> str:
-        guild_id = admin_guild(asker)
-        changed = await settings.changed(guild_id)
-        return "\n".join(
-            f"{key}: {_shown(asker, key, value)}{'' if key in changed else say(' (default)')}"
-            for key, value in (await settings.of(guild_id)).items()
-        )
+    @private_answer
+    async def _set(self, interaction: discord.Interaction, key: str, value: str) -> str:
+        caller = caller_of(interaction)
+        await self.app.settings.set(caller, key, _resolved(interaction, key, value.strip()))
+        await self.app.privacy.expire(caller.guild_id)
+        return await self._now(interaction, key)
 
-    @group.sub("set", "Change a setting", key, value)
-    async def change(asker: discord.Interaction, key: str, value: str) -> str:
-        stored = await settings.set(caller_of(asker), key, _resolved(asker, key, value.strip()))
-        await dispatcher.app.privacy.expire(admin_guild(asker))
-        return say("{key} is now {value}.", key=key, value=_shown(asker, key, stored))
+    @private_answer
+    async def _add(self, interaction: discord.Interaction, key: str, value: str) -> str:
+        await self.app.settings.add(caller_of(interaction), key, _resolved(interaction, key, value))
+        return await self._now(interaction, key)
 
-    @group.sub("reset", "Put a setting back to its default", key)
-    async def reset(asker: discord.Interaction, key: str) -> str:
-        default = await settings.reset(caller_of(asker), key)
-        return say("{key} is back to {value}.", key=key, value=_shown(asker, key, default))
+    @private_answer
+    async def _remove(self, interaction: discord.Interaction, key: str, value: str) -> str:
+        items = _resolved(interaction, key, value, await self._own_list(interaction, key))
+        await self.app.settings.remove(caller_of(interaction), key, items)
+        return await self._now(interaction, key)
 
-    @group.sub("log", "Show who changed which setting, and when")
-    async def _log(asker: discord.Interaction) -> str:
-        changes = await settings.changes(admin_guild(asker), _CHANGES_SHOWN)
-        return "\n".join(_logged(asker, each) for each in changes) or say("Nothing has changed.")
+    @private_answer
+    async def _reset(self, interaction: discord.Interaction, key: str) -> str:
+        default = await self.app.settings.reset(caller_of(interaction), key)
+        return Markup(say("`{key}` is back to {value}.", key=key, value=_shown(key, default)))
 
-    @change.autocomplete("key")
-    @reset.autocomplete("key")
-    async def keys(interaction: discord.Interaction, typed: str) -> list[Any]:
-        with speaking(
-            await dispatcher.language(caller_of(interaction).guild_id, interaction.locale)
-        ):
-            choices = suggestions(list(settings.known), typed)
-            for choice in choices:
-                choice.name = _described(settings.known[choice.value])[:100]
-            return choices
+    @private_answer
+    async def _log(self, interaction: discord.Interaction) -> str:
+        changes = await self.app.settings.changes(caller_of(interaction).guild_id, _CHANGES_SHOWN)
+        return Markup("\n".join(map(_logged, changes)) or say("Nothing has changed."))
 
-    @change.autocomplete("value")
-    async def values(interaction: discord.Interaction, typed: str) -> list[Any]:
-        setting = settings.known.get(interaction.namespace.key)
-        if setting and setting.key in (CHANNELS, RETRAIN_ROLE):
-            earlier, _, last = (part.strip() for part in typed.rpartition(","))
-            lead = f"{earlier}," * bool(earlier)
-            return [  # By id, since names need not be unique.
-                app_commands.Choice(name=f"{lead}{each.name}"[-100:], value=f"{lead}{each.id}")
-                for each in _visible(interaction, _candidates(interaction, setting.key))
-                if last.lstrip("#@").casefold() in each.name.casefold() and len(lead) < 80
-            ][:25]
-        return suggestions(setting.choices if setting else [], typed)
+    async def _now(self, interaction: discord.Interaction, key: str) -> str:
+        value = (await self.app.settings.of(caller_of(interaction).guild_id))[key]
+        return Markup(say("`{key}` is now {value}.", key=key, value=_shown(key, value)))
 
-    return group
+    async def _own_list(self, interaction: discord.Interaction, key: str) -> list[Any]:
+        changed = await self.app.settings.changed(caller_of(interaction).guild_id)
+        return list(changed.get(key, [])) if key in LISTS else []
+
+    async def _keys(self, interaction: discord.Interaction, typed: str) -> Mapping[str, str]:
+        known = self.app.settings.known
+        return {key: _described(known[key]) for key in containing(typed, known)}
+
+    async def _values(self, interaction: discord.Interaction, typed: str) -> Mapping[str, str]:
+        setting = self.app.settings.known.get(interaction.namespace.key)
+        if setting is None:
+            return {}
+        if setting.suggest:
+            return await asyncio.to_thread(setting.suggest, typed)
+        if setting.key in (CHANNELS, RETRAIN_ROLE):
+            return _completions(typed, _nameable(interaction, setting.key))
+        return containing(typed, setting.choices)
+
+    async def _items(self, interaction: discord.Interaction, typed: str) -> Mapping[str, str]:
+        key = interaction.namespace.key
+        listed = await self._own_list(interaction, key)
+        if key != CHANNELS:
+            return containing(typed, listed)
+        named = [each for each in _nameable(interaction, key) if each.id in listed]
+        unnamed = map(str, set(listed) - {each.id for each in named})
+        return _completions(typed, named) | containing(typed, unnamed)
 
 
 def _described(setting: Setting) -> str:
     least, most = setting.parameter.minimum, setting.parameter.maximum
     limits = f" ({least:g}–{most:g})" if least is not None and most is not None else ""
-    return f"{setting.key}{limits}: {say(setting.parameter.description)}"
+    return f"{say(setting.parameter.description)}{limits}"
 
 
 def _candidates(interaction: discord.Interaction, key: str) -> Sequence[_Named]:
@@ -99,26 +125,46 @@ def _candidates(interaction: discord.Interaction, key: str) -> Sequence[_Named]:
     return guild.roles if key == RETRAIN_ROLE else [*guild.channels, *guild.threads]
 
 
-def _visible(interaction: discord.Interaction, named: Sequence[_Named]) -> list[_Named]:
-    member = interaction.user
+def _nameable(interaction: discord.Interaction, key: str) -> list[_Named]:
     return [
         each
-        for each in named
-        if isinstance(each, discord.Role)
-        or (isinstance(member, discord.Member) and each.permissions_for(member).view_channel)
+        for each in _candidates(interaction, key)
+        if isinstance(each, discord.Role) or can_name(interaction, each)
     ]
 
 
-def _resolved(interaction: discord.Interaction, key: str, typed: str) -> Any:
-    """A channel or a role may be given as a mention, an id or a name."""
+def _completions(typed: str, named: Sequence[_Named]) -> dict[str, str]:
+    """Of the last item that has been typed. A name that will not do alone gives way to an id."""
+    earlier, comma, last = typed.rpartition(",")
+    names = [each.name for each in named]
+    completions = {}
+    for each in named:
+        if last.strip().lstrip("#@").casefold() in each.name.casefold():
+            is_plain = names.count(each.name) == 1 and re.fullmatch(r"[\w-]+( \w+)*", each.name)
+            value, hint = (each.name, "") if is_plain else (each.id, each.name)
+            completions[f"{earlier}{comma}{value}"] = hint
+    return completions
+
+
+def _resolved(
+    interaction: discord.Interaction, key: str, typed: str, listed: Sequence[int] = ()
+) -> Any:
+    """A channel or a role may be given as a mention, an id or a name.
+
+    One that is `listed` already is known by its id, even if it has been deleted since.
+    """
     if key not in (CHANNELS, RETRAIN_ROLE):
         return typed
-    candidates = _candidates(interaction, key)
+    ids = {str(each) for each in (*listed, *(c.id for c in _candidates(interaction, key)))}
+    named = _nameable(interaction, key)
 
     def find(word: str) -> int:
-        wanted = word.lstrip("#@").casefold()
-        found = [c.id for c in candidates if wanted in (str(c.id), c.name.lstrip("@").casefold())]
-        found = [c.id for c in candidates if c.name == word.lstrip("#@")] or found
+        name = word.lstrip("#@")
+        if name in ids:
+            return int(name)
+        found = [each.id for each in named if each.name == name] or [
+            each.id for each in named if each.name.lstrip("@").casefold() == name.casefold()
+        ]
         if len(found) != 1:
             raise InkwrightError(
                 "{name} is not one channel or role of this server: type # or @ to pick it.",
@@ -131,26 +177,37 @@ def _resolved(interaction: discord.Interaction, key: str, typed: str) -> Any:
     return list(dict.fromkeys(map(find, split_list(_MENTION.sub(r",\1,", typed)))))
 
 
-def _shown(interaction: discord.Interaction, key: str, value: Any) -> str:
-    if value and key in (CHANNELS, RETRAIN_ROLE):
-        names = {each.id: each.name for each in _candidates(interaction, key)}
-        ids, sign = (value, "#") if key == CHANNELS else ([value], "@")
-        return ", ".join(f"{sign}{names.get(each, each)}" for each in ids)
-    if value == [] or key == RETRAIN_ROLE:
-        return say("all") if key == CHANNELS else say("none")
+def _shown(key: str, value: Any) -> str:
+    """As Markdown. Discord names a mention for those who may see it, even if the bot may not."""
+    if key == CHANNELS:
+        return ", ".join(f"<#{each}>" for each in value) or say("all")
+    if key == RETRAIN_ROLE:
+        return f"<@&{value}>" if value else say("none")
     if isinstance(value, list):
-        return ", ".join(map(str, value))
+        return literal(", ".join(map(str, value))) or say("none")
     if isinstance(value, bool):
         return str(value).lower()
-    return say("automatic") if value is None else str(value)
+    return say("automatic") if value is None else literal(str(value))
 
 
-def _logged(interaction: discord.Interaction, change: Change) -> str:
-    value = say("default") if change.is_reset else _shown(interaction, change.key, change.value)
-    return say(
-        "{time:%Y-%m-%d %H:%M} UTC, user {user}: {key} → {value}",
-        time=datetime.fromisoformat(change.created_at),
-        user=change.user_id or "?",
-        key=change.key,
-        value=value[:60],
-    )
+def _logged(change: Change) -> str:
+    when = discord.utils.format_dt(datetime.fromisoformat(change.created_at), "f")
+    who = f"<@{change.user_id}>" if change.user_id else say("someone")
+    return f"{when} {who} `{change.key}` {_difference(change)}"
+
+
+def _difference(change: Change) -> str:
+    def some(items: list[Any]) -> str:
+        return _shown(change.key, items[:_ITEMS_IN_A_CHANGE]) + "…" * (
+            len(items) > _ITEMS_IN_A_CHANGE
+        )
+
+    new, old = change.value, change.previous
+    if change.is_reset:
+        return f"→ {say('default')}"
+    if not isinstance(new, list):
+        return f"→ {_shown(change.key, new)}"
+    if not isinstance(old, list) or set(old) == set(new):
+        return f"→ {some(new)}"
+    signed = {"+": [n for n in new if n not in old], "−": [o for o in old if o not in new]}
+    return " ".join(f"{sign} {some(items)}" for sign, items in signed.items() if items)

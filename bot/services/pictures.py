@@ -1,0 +1,29 @@
+"""Having a result drawn, under the server's limits and blocked words."""
+
+from collections.abc import Mapping
+from functools import partial
+from typing import Any
+
+from inkwright.bot.app import App
+from inkwright.bot.parameters import validated
+from inkwright.bot.services.caller import Caller
+from inkwright.bot.services.limits import DRAWING
+from inkwright.bot.services.settings import ALLOWED_WORDS, BLOCKED_WORDS
+from inkwright.engines.protocol import AnyEngine, Generation, Illustrator
+from inkwright.engines.text.blocklist import Blocklist
+from inkwright.engines.traits import traits_of
+
+
+async def draw(
+    app: App, caller: Caller, engine: AnyEngine, result: Generation, asked: Mapping[str, Any]
+) -> bytes:
+    values = list(dict(validated(traits_of(engine).picture_options, asked)).values())
+
+    def work(settings: Mapping[str, Any]) -> bytes:
+        assert isinstance(engine, Illustrator)
+        blocklist = Blocklist.of(settings[BLOCKED_WORDS], settings[ALLOWED_WORDS])
+        blocklist.require_clean(" ".join(value for value in values if isinstance(value, str)))
+        return engine.picture(result, *values)
+
+    async with app.limits.admitted(caller, DRAWING, engine) as settings:
+        return await app.executor.run(partial(work, settings), caller.line)
