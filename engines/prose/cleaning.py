@@ -13,12 +13,13 @@ from inkwright.engines.text.matching import IDEOGRAPH
 _STRAIGHT = str.maketrans("“”‘’", "\"\"''")
 _UNSPACED = re.compile(f"[{IDEOGRAPH}，。！？：；、「」『』]")
 _SHORTEST_ECHO = 3  # Words. Fewer may repeat the story's end by chance, unless they are all of it.
+_LONGEST = 8000  # Characters: twice what the longest request needs.
 _WRAPPED_WIDTHS = range(45, 101)
 
 _THINKING = re.compile(r"\A.*</think>|<think>.*", re.S)
 _ABOUT_THE_TEXT = r"\b(?:story|continuation|passage|text|version|narrative|scene|excerpt|prompt)\b"
 _PREAMBLE = re.compile(
-    rf"""\A\s*(?:
+    rf"""\A(?:\s*(?:
         (?:sure|certainly|of\ course|okay|absolutely)[,!.]\s*(?:\n|(?=here\b|I'd|I'll|I\ can))
       | (?:here(?:'s|\ is|\ you)|I(?:'d|'ll|\ can|\ will|\ would)|let's|let\ me|continuing)
         [^\n:]{{0,100}}?(?:{_ABOUT_THE_TEXT}|\bcontinue\b)[^\n:]{{0,100}}(?::|\n)
@@ -26,7 +27,7 @@ _PREAMBLE = re.compile(
       | \**(?:continuation|story|assistant)\**:\**
       | (?:\#|title:|```|-{{3}})[^\n]*\n
       | \*\*[^\n*]+\*\*\ *\n
-    )+\s*""",
+    ))+\s*""",
     re.I | re.X,
 )
 # A line that begins so is no part of the story, and neither is anything after it.
@@ -34,22 +35,24 @@ _NOT_STORY = re.compile(
     rf"""^[^\S\n]*(?:
         [#>|\[<{{@©•=+] | [-*]\s | \(?\d+[.)]\s | \(?[a-d]\)\s
       | [^\w\s"'.…「『](?:\ *[^\w\s]){{2,}}\ *$
-      | \**(?:chapter|part|book)\ (?:\d+|[ivxl]+|one|two|three)\b | \**the\ end\W*$
+      | \**(?:chapter|part|book)\ (?:\d+|[ivxl]+|one|two|three)(?:[.:*]|\ *$) | \**the\ end\W*$
       | \(?\**(?:note|notes|author|source|tags?|title|question|answer|q|a|moral|summary
            |user|human|assistant|system|word\ count|comments?|categor(?:y|ies))\**:
       | (?:posted\ (?:by|on|in)|filed\ under|share\ this|read\ more|related\ posts
            |leave\ a\ (?:reply|comment)|copyright|advertisement|to\ be\ continued)\b
       | \(?(?:I\ hope\ (?:this|you\ (?:enjoy|like))|let\ me\ know|would\ you\ like\ me
            |feel\ free\ to|do\ you\ want\ me\ to\ continue)\b
-      | (?:this|the\ above|in\ this)\ (?:\w+\ )?{_ABOUT_THE_TEXT}
+      | (?:this|the\ above)\ (?:\w+\ )?{_ABOUT_THE_TEXT}\ (?:is|was\ written|[a-z]{{3,}}s)\b
+      | in\ this\ (?:\w+\ )?{_ABOUT_THE_TEXT}
       | I(?:'m\ sorry,\ but\ I)?\ ?(?:can't|cannot|won't|am\ unable\ to)
-           \ (?:continue|write|help\ with|assist|fulfill?|provide|create|generate)\ (?:th|a|c|w|e)
+           \ (?:continue|write|help|assist|fulfill?|provide|create|generate)\b[^\n.]{{0,40}}?
+           (?:{_ABOUT_THE_TEXT}|\b(?:request|content|with\ that|with\ this)\b)
     )""",
     re.I | re.X | re.M,
 )
 # Nor is anything from these on, wherever they stand.
 _DEBRIS = re.compile(
-    r"""https?://|\bwww\.|\S+@\w+\.\w|\b\w+\.(?:com|org|net)\b|</?[a-z!|]|\[/?INST|```|\ufffd
+    r"""https?://|\bwww\.|(?<!\S)\S+@\w|\b\w+\.(?:com|org|net)\b|</?[a-z!|]|\[/?INST|```|\ufffd
     |&\#?\w+;|all\ rights\ reserved|project\ gutenberg|click\ here|\bas\ an\ AI\b
     |(?<=[.!?"]\ )\d{1,3}(?:\.|\ ")  # A page or verse number.
     """,
@@ -63,7 +66,7 @@ _NEW_SENTENCE = re.compile(r"(?:The|An?|It|He|She|They|We|There|In|As|Once|When|
 
 def continuation_in(answer: str, story: str, instruction: str) -> str:
     """Plain paragraphs, one to a line, which begin with whatever joins them to `story`."""
-    text = _THINKING.sub("", answer).translate(_STRAIGHT).replace("\r\n", "\n")
+    text = _THINKING.sub("", answer)[:_LONGEST].translate(_STRAIGHT).replace("\r\n", "\n")
     text = "".join(c if c.isprintable() or c == "\n" else " " * c.isspace() for c in text)
     story = story.translate(_STRAIGHT)
     text = text.lstrip().removeprefix(instruction) if instruction in text[:200] else text

@@ -36,17 +36,18 @@ def load_model(engine: AnyEngine, folder: Path) -> Loaded:
 
 
 def _missing_package(engine: AnyEngine, error: ModuleNotFoundError) -> InkwrightError:
+    package = str(error.name).partition(".")[0]
     if (platform.system(), platform.machine()) == ("Darwin", "x86_64"):
         return InkwrightError(
             "The {engine} engine needs {package}, which is not made for Intel Macs:"
             " run Inkwright in Docker there.",
             engine=engine.name,
-            package=error.name,
+            package=package,
         )
     return InkwrightError(
         "The {engine} engine needs {package}, which is not installed.",
         engine=engine.name,
-        package=error.name,
+        package=package,
     )
 
 

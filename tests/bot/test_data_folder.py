@@ -83,3 +83,8 @@ def test_the_operator_can_export_the_log_and_forget_a_user(cli, stored):
     assert prompts() == ["The robot", "铁马"]
     cli("forget", 10)
     assert prompts() == []
+
+
+def test_an_older_sqlite_is_named_as_the_cause(cli, monkeypatch):
+    monkeypatch.setattr(sqlite3, "sqlite_version_info", (3, 31, 1))
+    assert "needs SQLite 3.34 or later" in cli("history").err

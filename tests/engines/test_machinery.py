@@ -1,16 +1,20 @@
 """The executor and the model cache."""
 
 import asyncio
+import itertools
 import json
+import platform
 import shutil
 import subprocess
 import sys
 import threading
+from types import SimpleNamespace
 
 import pytest
 
 from inkwright.engines.poem.engine import PoemEngine
 from inkwright.engines.prose.engine import ContinueEngine
+from inkwright.engines.running import executor as executor_module
 from inkwright.engines.running.executor import FairExecutor
 from inkwright.engines.running.loading import ModelCache, load_model
 from inkwright.models.errors import InkwrightError
@@ -41,6 +45,34 @@ async def test_work_that_timed_out_while_waiting_is_never_started():
     gate.set()
     await held
     assert await executor.run(ran.copy) == []
+    executor.close()
+
+
+async def test_only_a_wait_that_would_be_too_long_is_refused(monkeypatch):
+    clock = itertools.count(step=2)  # So that each turn takes two seconds.
+    monkeypatch.setattr(executor_module, "time", SimpleNamespace(perf_counter=clock.__next__))
+    executor, gate = FairExecutor(1, max_waiting=5000, max_wait=100), threading.Event()
+    for _ in range(100):
+        await executor.run(int)
+    asked = [asyncio.create_task(executor.run(gate.wait, line)) for line in "a" * 60 + "b" * 30]
+    await asyncio.sleep(0)
+    gate.set()
+    is_served = [it is True for it in await asyncio.gather(*asked, return_exceptions=True)]
+    # Fifty turns fit the wait. The first line's crowd costs the second only every other one.
+    assert (sum(is_served[:60]), sum(is_served[60:])) == (52, 25)
+    executor.close()
+
+
+async def test_those_waiting_at_closing_time_are_told():
+    executor, gate = FairExecutor(1, max_waiting=5), threading.Event()
+    under_way, *waiting = (asyncio.create_task(executor.run(gate.wait, line)) for line in "aab")
+    await asyncio.sleep(0)
+    executor.turn_away()
+    for request in waiting:
+        with pytest.raises(InkwrightError, match="restarting"):
+            await request
+    gate.set()
+    assert await under_way and await executor.run(gate.wait)
     executor.close()
 
 
@@ -107,3 +139,11 @@ def test_a_folder_that_is_not_as_written_is_refused(tmp_path, harm, message):
 def test_one_engines_model_is_refused_by_the_other():
     with pytest.raises(InkwrightError, match="is for poem"):
         load_model(ContinueEngine(), PoemEngine.shipped_model)
+
+
+def test_an_intel_mac_is_told_why_it_has_no_stories(monkeypatch):
+    monkeypatch.setitem(sys.modules, "ai_edge_litert.interpreter", None)
+    monkeypatch.setattr(platform, "system", lambda: "Darwin")
+    monkeypatch.setattr(platform, "machine", lambda: "x86_64")
+    with pytest.raises(InkwrightError, match="ai_edge_litert, which is not made for Intel Macs"):
+        load_model(ContinueEngine(), ContinueEngine.shipped_model)
