@@ -14,6 +14,7 @@ _STRAIGHT = str.maketrans("“”‘’", "\"\"''")
 _UNSPACED = re.compile(f"[{IDEOGRAPH}，。！？：；、「」『』]")
 _SHORTEST_ECHO = 3  # Words. Fewer may repeat the story's end by chance, unless they are all of it.
 _LONGEST = 8000  # Characters: twice what the longest request needs.
+_MOST_NOISE, _SPARE_FIGURES = 0.1, 6  # More figures and symbols than this are no story.
 _WRAPPED_WIDTHS = range(45, 101)
 
 _THINKING = re.compile(r"\A.*</think>|<think>.*", re.S)
@@ -58,6 +59,7 @@ _DEBRIS = re.compile(
     """,
     re.I | re.X,
 )
+_NOT_OF_PROSE = re.compile(r"[\d#$%&+/<=>@\\^`{|}~\[\]]")
 _EMPHASIS = re.compile(r"\*+|(?<![^\W_])_+|_+(?![^\W_])|\[\d+\]")
 _SENTENCE_END = re.compile(r"""[.!?…:。！？]["'」』)]*$""")
 _WORD_ENDING = re.compile(r"(?:n't|'(?:s|d|ll|re|ve|m|t)|s|es|ed|ing|ly)\b")
@@ -74,7 +76,10 @@ def continuation_in(answer: str, story: str, instruction: str) -> str:
     for pattern in (_NOT_STORY, _DEBRIS):
         if found := pattern.search(text):
             text = text[: found.start()]
-    return _joined(story, _unwrapped(_EMPHASIS.sub("", text)), gap=_leading_space(text))
+    prose = _unwrapped(_EMPHASIS.sub("", text))
+    if len(_NOT_OF_PROSE.findall(prose)) > _MOST_NOISE * len(prose) + _SPARE_FIGURES:
+        return ""
+    return _joined(story, prose, gap=_leading_space(text))
 
 
 def _without_echo(text: str, story: str) -> str:
