@@ -29,7 +29,8 @@ class RemoteFailure(InkwrightError):
 class Endpoint(BaseModel, frozen=True, extra="forbid"):
     """A `[models.NAME]` section of the config file."""
 
-    url: str = Field(pattern=r"^https?://[^\s/@?#]+(/[^\s?#]*)?$")  # No place for a secret.
+    # With no password or query, which are places for a secret.
+    url: str = Field(pattern=r"^https?://([\w.-]+|\[[0-9a-fA-F:]+\])(:\d{1,5})?(/[^\s?#]*)?$")
     model: str = Field(min_length=1)
     api: Literal["chat", "completions"] = "chat"
     api_key_variable: str | None = Field(default=None, pattern="^[A-Z_][A-Z0-9_]*$")

@@ -69,8 +69,9 @@ class ModelVersions:
     async def line_of_succession(self, guild_id: int, engine: str) -> list[str]:
         """The active version, then those that would serve in turn if it could not be loaded."""
         versions: list[str] = []
+        untrained = {SHIPPED, *self.remote}  # A larger model may have left the config file.
         for scope in dict.fromkeys([guild_id, INSTALLATION]):
-            stack = [*await self._stored.activations(scope, engine), None]
+            stack = [*await self._stored.usable_activations(scope, engine, untrained), None]
             versions += filter(None, stack[: stack.index(None)])
         return list(dict.fromkeys([*versions, SHIPPED]))
 

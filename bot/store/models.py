@@ -1,5 +1,7 @@
 """Trained models, and which of them each server uses."""
 
+from collections.abc import Collection
+
 from pydantic import BaseModel
 
 from inkwright.bot.store.database import Database, Statement
@@ -51,6 +53,19 @@ class StoredModels:
         """Newest first. None stands for a return to the default."""
         sql = "SELECT version FROM activations WHERE guild_id = ? AND engine = ? ORDER BY id DESC"
         return [version for (version,) in await self._database.query(sql, guild_id, engine)]
+
+    async def usable_activations(
+        self, guild_id: int, engine: str, untrained: Collection[str]
+    ) -> list[str | None]:
+        """Those of a trained model or of an `untrained` version, and the returns to the default."""
+        rows = await self._database.query(
+            "SELECT version, models.engine NOT NULL FROM activations LEFT JOIN models"
+            " USING (version) WHERE activations.guild_id = ? AND activations.engine = ?"
+            " ORDER BY id DESC",
+            guild_id,
+            engine,
+        )
+        return [name for name, is_trained in rows if is_trained or name in (None, *untrained)]
 
     async def activate(self, guild_id: int, engine: str, version: str | None) -> None:
         await self._database.transact(_activation(guild_id, engine, version))

@@ -13,7 +13,8 @@ from inkwright.engines.text.matching import IDEOGRAPH
 _STRAIGHT = str.maketrans("“”‘’", "\"\"''")
 _UNSPACED = re.compile(f"[{IDEOGRAPH}，。！？：；、「」『』]")
 _SHORTEST_ECHO = 3  # Words. Fewer may repeat the story's end by chance, unless they are all of it.
-_LONGEST = 8000  # Characters: twice what the longest request needs.
+_RETELLING = 5  # Words of the story's start, by which a paraphrase of it is known.
+_LONGEST = 12_000  # Characters: ample for the story, if it is repeated, and the longest answer.
 _MOST_NOISE, _SPARE_FIGURES = 0.1, 6  # More figures and symbols than this are no story.
 _WRAPPED_WIDTHS = range(45, 101)
 
@@ -72,7 +73,11 @@ def continuation_in(answer: str, story: str, instruction: str) -> str:
     text = "".join(c if c.isprintable() or c == "\n" else " " * c.isspace() for c in text)
     story = story.translate(_STRAIGHT)
     text = text.lstrip().removeprefix(instruction) if instruction in text[:200] else text
-    text = _without_echo(_PREAMBLE.sub("", text), story).partition(instruction[:24])[0]
+    if len(story) > 2 and text.startswith(story):  # As llama.cpp's chat API gives it.
+        text = text.removeprefix(story)
+    else:
+        text = _without_echo(_PREAMBLE.sub("", text), story)
+    text = text.partition(instruction[:24])[0]
     for pattern in (_NOT_STORY, _DEBRIS):
         if found := pattern.search(text):
             text = text[: found.start()]
@@ -92,7 +97,8 @@ def _without_echo(text: str, story: str) -> str:
             if story[-1].isalnum():
                 return re.sub(r"\A(?:\.{3}|…)", "", rest)
             return rest.lstrip(".,;:!?…\"'。，！？」』")  # The story has its own marks.
-    return text
+    is_retelling = len(told) >= _RETELLING and said[:_RETELLING] == told[:_RETELLING]
+    return "" if is_retelling else text
 
 
 def _leading_space(text: str) -> str:

@@ -18,10 +18,11 @@ def continue_remotely(model: RemoteModel, request: Request[ContinueOptions]) -> 
     instruction = _INSTRUCTION.format(kind=_KINDS.get(scene.genre, f"{scene.genre} story"))
 
     def complete(story: str, words: int, draft: int) -> str:
-        shown = _ending(story)
+        # Single line breaks would set it to wrapping its own lines.
+        shown = _ending(story).replace("\n", "\n\n")
         answer = model.complete(
             instruction,
-            shown.replace("\n", "\n\n"),  # Single line breaks would set it to wrapping its own.
+            shown,
             tokens=round(_TOKENS_A_WORD * words) + _SPARE_TOKENS,
             temperature=request.options.creativity,
             seed=request.seed + draft,

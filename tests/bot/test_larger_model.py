@@ -140,10 +140,7 @@ FAULTS = {
     "hang-up": (lambda handler: None, "cannot be reached"),
     "silence": ("", "nothing that could be used"),
     "loop": (" the end of" * 60, "nothing that could be used"),
-    "gibberish": (
-        " x7#q 0x3F9 ~~ %%$ zq9 ^^ k2k " + "".join(f"q{n}$ " for n in range(50)),
-        "nothing",
-    ),
+    "noise": ("".join(f" q{n}$ x%z" for n in range(50)), "nothing that could be used"),
 }
 
 
