@@ -2,6 +2,7 @@
 
 import asyncio
 import functools
+import os
 from collections.abc import Callable, Coroutine
 from dataclasses import dataclass
 from pathlib import Path
@@ -11,6 +12,7 @@ import click
 
 from inkwright.bot.app import App
 from inkwright.bot.cli.output import json_option, show
+from inkwright.bot.cli.ownership import require_own
 from inkwright.bot.config import Config, load_config
 from inkwright.bot.parameters import Parameter
 from inkwright.bot.services.caller import INSTALLATION, Caller
@@ -19,6 +21,7 @@ from inkwright.engines.registry import Engines
 from inkwright.models.errors import InkwrightError
 
 _NEED_DATA = {"backup", "forget"}  # On a new, empty folder they would only seem to succeed.
+_MAKE_FOLDERS = {"train"}
 
 config_option = click.option(
     "--config",
@@ -73,7 +76,10 @@ def with_shell(command: Callable[..., Coroutine[Any, Any, None]]) -> Callable[..
         **options: Any,
     ) -> None:
         configured = config_from(config)
-        if command.__name__ in _NEED_DATA and not (configured.data_dir / FILE_NAME).exists():
+        is_new = not os.access(configured.data_dir / FILE_NAME, os.F_OK)
+        if is_new or command.__name__ in _MAKE_FOLDERS:
+            require_own(configured.data_dir)
+        if is_new and command.__name__ in _NEED_DATA:
             raise InkwrightError(
                 f"There is no database in {configured.data_dir}: set INKWRIGHT_DATA_DIR."
             )

@@ -14,6 +14,7 @@ import click
 from inkwright.bot.app import App
 from inkwright.bot.cli.context import config_from, config_option
 from inkwright.bot.cli.output import json_option, show
+from inkwright.bot.cli.ownership import require_one_owner
 from inkwright.bot.cli.running import token_from_environment
 from inkwright.bot.store.models import StoredModels
 from inkwright.engines.protocol import AnyEngine, Request
@@ -79,6 +80,7 @@ async def _examine(config: Path | None, online: bool, report: _Report) -> None:
     try:
         with report.checking(f"data folder {app.config.data_dir}"):
             _require_room(app.config.data_dir)
+            require_one_owner(app.config.data_dir)
         for model in await StoredModels(app.database).everyones():
             with report.checking(f"model {model.version} of server {model.guild_id}"):
                 load_model(engine_named(engines, model.engine), app.models.folder / model.version)

@@ -3,7 +3,7 @@
 import asyncio
 import sqlite3
 from collections.abc import AsyncIterator, Sequence
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -120,7 +120,7 @@ class Database:
         from filelock import AsyncFileLock
 
         # Two processes may be starting on one folder.
-        async with AsyncFileLock(self._path.with_suffix(".lock")):
+        async with AsyncFileLock(lock := self._path.with_suffix(".lock")):
             version = await self._version()
             await self.query("PRAGMA journal_mode = WAL")
             for number, script in enumerate(MIGRATIONS[version:], version + 1):
@@ -128,3 +128,5 @@ class Database:
                     await connection.executescript(
                         f"BEGIN IMMEDIATE; {script}; PRAGMA user_version = {number}; COMMIT"
                     )
+        with suppress(OSError):  # Left by root, it would shut the bot out of the next migration.
+            await asyncio.to_thread(lock.unlink)
