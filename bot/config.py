@@ -14,7 +14,7 @@ from inkwright.models.errors import InkwrightError
 from inkwright.models.remote import Endpoint
 
 SHIPPED = "shipped"  # The version of the models that come with the package.
-MODEL_NAME = re.compile(rf"(?!{SHIPPED}\Z)\w[\w.-]{{0,31}}\Z")
+_MODEL_NAME = re.compile(rf"\A(?!{SHIPPED}\Z)\w[\w.-]{{0,31}}\Z")
 
 
 class _Section(BaseModel, frozen=True, extra="forbid"):
@@ -58,7 +58,7 @@ class Config(_Section, frozen=True):
     retrain: Retraining = Retraining()
     discord: Discord = Discord()
     privacy: Privacy = Privacy()
-    models: dict[Annotated[str, Field(pattern=MODEL_NAME)], Endpoint] = {}
+    models: dict[Annotated[str, Field(pattern=_MODEL_NAME)], Endpoint] = {}
     commands: dict[str, Literal[False] | Annotated[str, Field(min_length=1, max_length=32)]] = {}
     defaults: dict[str, Any] = {}  # Checked against the engines' own options, once they are loaded.
 

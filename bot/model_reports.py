@@ -3,8 +3,8 @@
 from urllib.parse import urlsplit
 
 from inkwright.bot.app import App
+from inkwright.bot.config import SHIPPED
 from inkwright.bot.reports import model_line
-from inkwright.bot.services.versions import SHIPPED
 from inkwright.engines.registry import model_owners
 from inkwright.language import say
 from inkwright.models.remote import RemoteModel
@@ -14,9 +14,9 @@ _THIS_MACHINE = ("localhost", "127.0.0.1", "::1")
 
 async def serving(app: App, guild_id: int, engine: str) -> str:
     version = await app.models.active(guild_id, engine)
-    own = {model.version for model in await app.models.versions(guild_id)}
-    if version in own or version in app.models.remote:
-        shown = version
+    names = {model.version: model.name for model in await app.models.versions(guild_id)}
+    if version in names or version in app.models.remote:
+        shown = f"{name} ({version})" if (name := names.get(version)) else version
     else:
         shown = say("the shipped model") if version == SHIPPED else say("the default model")
     text = say("{engine} uses {model}.", engine=engine, model=shown)

@@ -10,7 +10,7 @@ from discord.ext import commands
 from threadpoolctl import threadpool_limits
 
 from inkwright.bot.app import App
-from inkwright.bot.chat.buttons import COG_NAME
+from inkwright.bot.chat.buttons import COG_NAME as COG_NAME
 from inkwright.bot.chat.commands.forgetting import Forgetting
 from inkwright.bot.chat.commands.help import Help
 from inkwright.bot.chat.commands.history import History
@@ -20,7 +20,7 @@ from inkwright.bot.chat.commands.retraining import Retraining
 from inkwright.bot.chat.commands.settings import ServerSettings
 from inkwright.bot.chat.commands.stats import Stats
 from inkwright.bot.chat.commands.stories import Storytelling
-from inkwright.bot.chat.commands.versions import model_commands
+from inkwright.bot.chat.commands.versions import Versions
 from inkwright.bot.chat.commands.views import Views
 from inkwright.bot.chat.commands.writing import Writing
 from inkwright.bot.chat.controls import pressed
@@ -45,6 +45,7 @@ _FEATURES = (
     Help,
     ServerSettings,
     Stats,
+    Versions,
 )
 
 
@@ -69,7 +70,7 @@ class Inkwright(commands.Cog, name=COG_NAME):
                 for action, handler in feature.presses().items()
             }
             offered = [build(dispatcher, offer) for each in features for offer in each.commands()]
-            offered += [retraining.command(), model_commands(dispatcher)]
+            offered += [retraining.command()]
             for command in as_configured(offered, self._config.commands):
                 self._add(command, undo)
             undo.push_async_callback(self._upkeep.stop)

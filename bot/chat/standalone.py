@@ -14,8 +14,7 @@ import discord
 from discord.ext import commands
 
 from inkwright.bot.chat.access import NEEDED
-from inkwright.bot.chat.buttons import COG_NAME
-from inkwright.bot.chat.cog import Bot, Inkwright
+from inkwright.bot.chat.cog import COG_NAME, Bot, Inkwright
 from inkwright.bot.chat.gateway import PatientBot, PatientShardedBot, without_retry_traceback
 from inkwright.bot.chat.replies import NO_PINGS
 from inkwright.bot.chat.translator import Translator
@@ -44,8 +43,6 @@ def make_bot(config: Config) -> Bot:
         "intents": discord.Intents(guilds=True),
         "allowed_mentions": NO_PINGS,
         "max_messages": None,
-        # Installed on a user, it would be used in servers whose removal it could never hear of.
-        "allowed_installs": discord.app_commands.AppInstallationType(guild=True, user=False),
     }
     bot: Bot = (
         PatientBot(commands.when_mentioned, **options)

@@ -1,6 +1,8 @@
 """Model versions: which one serves a server, and changing that."""
 
 import asyncio
+import os
+import re
 import shutil
 from collections.abc import Mapping
 from pathlib import Path
@@ -18,6 +20,8 @@ from inkwright.engines.traits import family_of
 from inkwright.models.errors import InkwrightError
 from inkwright.models.folder import Manifest, read_manifest
 from inkwright.models.remote import Endpoint, RemoteModel
+
+_NAME = re.compile(r"\w(?:[\w '’.·-]{0,38}\w)?")
 
 
 class Choice(NamedTuple):
@@ -47,7 +51,7 @@ class ModelVersions:
         return await self._stored.of(guild_id)
 
     async def find(self, guild_id: int, version: str) -> StoredModel:
-        """A server can name only its own models."""
+        """By its version or its name. A server can name only its own models."""
         if version == SHIPPED:
             raise InkwrightError(
                 "The shipped models are part of Inkwright: name a trained version."
@@ -57,11 +61,22 @@ class ModelVersions:
                 "{version} runs on a server of its own: name a trained version.", version=version
             )
         for model in await self.versions(guild_id):
-            if model.version == version:
+            if model.answers_to(version):
                 return model
         raise InkwrightError(
             "There is no model {version} here: see the model list.", version=version[:60]
         )
+
+    async def require_free_name(self, guild_id: int, name: str) -> None:
+        """Whether a new model may be given `name`, by which it can then be chosen."""
+        if not _NAME.fullmatch(name):
+            raise InkwrightError(
+                "A model's name has up to 40 letters, digits, spaces, hyphens and apostrophes."
+            )
+        reserved = [each.casefold() for each in (SHIPPED, *self.remote)]
+        own = await self.versions(guild_id)
+        if name.casefold() in reserved or any(model.answers_to(name) for model in own):
+            raise InkwrightError("A model here is named {name} already: choose another.", name=name)
 
     async def manifest(self, version: str) -> Manifest:
         return await asyncio.to_thread(read_manifest, self.folder / version)
@@ -117,7 +132,8 @@ class ModelVersions:
             _require_remote_writer(engine, version)
         else:
             if version != SHIPPED:
-                engine_name = (await self.find(guild_id, version)).engine
+                model = await self.find(guild_id, version)
+                version, engine_name = model.version, model.engine
             elif engine_name is None:
                 raise InkwrightError("Every engine has a shipped model: say which engine you mean.")
             engine = engine_named(self._engines, engine_name)
@@ -138,12 +154,12 @@ class ModelVersions:
 
     async def delete(self, guild_id: int, version: str) -> None:
         model = await self.find(guild_id, version)
-        if version == await self.active(guild_id, model.engine):
+        if model.version == await self.active(guild_id, model.engine):
             raise InkwrightError(
                 "{version} is in use: roll back or choose another model first.", version=version
             )
-        await self._stored.remove(version)
-        await asyncio.to_thread(shutil.rmtree, self.folder / version, ignore_errors=True)
+        await self._stored.remove(model.version)
+        await asyncio.to_thread(shutil.rmtree, self.folder / model.version, ignore_errors=True)
 
     async def prune(self, guild_id: int, max_bytes: float) -> list[str]:
         """Delete the oldest models past a quota, but never an active one or what Undo restores."""
@@ -164,7 +180,7 @@ class ModelVersions:
             await self._stored.activate(guild_id, engine, version)
 
     async def _folder_of(self, guild_id: int, engine: AnyEngine, chosen: str) -> Path:
-        if await asyncio.to_thread(Path(chosen).is_dir):
+        if await asyncio.to_thread(os.path.isdir, chosen):
             return await asyncio.to_thread(Path(chosen).resolve)
         version = chosen if chosen == SHIPPED else (await self.find(guild_id, chosen)).version
         return self._path(engine, version)

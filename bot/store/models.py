@@ -18,6 +18,10 @@ class StoredModel(BaseModel, frozen=True):
     score_before: float
     score_after: float
     bytes: int
+    name: str | None = None  # An admin's own name for it.
+
+    def answers_to(self, word: str) -> bool:
+        return word.casefold() in (self.version, (self.name or self.version).casefold())
 
 
 class StoredModels:
@@ -37,7 +41,7 @@ class StoredModels:
         """The model, its activation and the end of its job are recorded together or not at all."""
         insertion: Statement = (
             "INSERT INTO models (version, guild_id, engine, documents, measure, score_before,"
-            " score_after, bytes) VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+            " score_after, bytes, name) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
             list(model.model_dump(exclude={"created_at"}).values()),
         )
         activation = [_activation(model.guild_id, model.engine, model.version)] * activate

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import os
 import shutil
 import sqlite3
 import subprocess
@@ -88,3 +89,44 @@ def test_the_operator_can_export_the_log_and_forget_a_user(cli, stored):
 def test_an_older_sqlite_is_named_as_the_cause(cli, monkeypatch):
     monkeypatch.setattr(sqlite3, "sqlite_version_info", (3, 31, 1))
     assert "needs SQLite 3.34 or later" in cli("history").err
+
+
+@pytest.mark.skipif(os.name != "posix" or os.geteuid(), reason="Only root can give files away.")
+def test_root_does_not_train_into_a_services_folder(cli, stored, data_dir, poem_file):
+    os.chown(data_dir, 4321, 4321)
+    assert "belongs to user 4321" in cli("train", "poem", poem_file).err
+    assert cli("history").status == 0
+    assert sorted(path.name for path in data_dir.iterdir()) == ["inkwright.db", "models"]
+    assert f"chown -R 4321 {data_dir}" in cli("doctor").out
+
+
+def test_a_model_can_be_chosen_by_its_name_in_its_own_server_alone(cli, stored, sql):
+    cli("history")  # Which migrates it.
+    sql("UPDATE models SET name = 'Frontier 边塞' WHERE engine = 'poem'")
+    ((version,),) = sql("SELECT version FROM models WHERE engine = 'poem'")
+
+    def model(*words, guild=1):
+        return cli("model", *words, "--guild", guild)
+
+    model("reset", "poem")
+    assert "no model" in model("use", "frontier 边塞", guild=2).err
+    assert model("use", "frontier 边塞").out == f"poem uses Frontier 边塞 ({version}).\n"
+    assert "in use" in model("delete", "Frontier 边塞").err
+    assert model("info", "Frontier 边塞", "--json").rows[0]["version"] == version
+    model("reset", "poem")
+    model("delete", "Frontier 边塞")
+    assert version not in model("list").out and not list(Path("data/models").glob("poem-*"))
+
+
+def test_a_clone_that_converts_line_endings_leaves_the_models_alone(tmp_path):
+    def git(*arguments):
+        subprocess.run(["git", "-c", "core.autocrlf=true", *arguments], check=True)
+
+    shutil.copy(Path(__file__).parents[2] / ".gitattributes", tmp_path)
+    lexicon = Path("lexicon.txt")
+    lexicon.write_bytes(b"a\nb")
+    git("init", "-q")
+    git("add", ".")
+    lexicon.unlink()
+    git("checkout", "--", lexicon)
+    assert lexicon.read_bytes() == b"a\nb"

@@ -1,81 +1,112 @@
-"""`/model`: seeing and choosing among a server's trained models."""
+"""`/model`: seeing and choosing among a server's models."""
 
+from collections.abc import Iterator
 from functools import partial
-from typing import Any
 
 import discord
-from discord import app_commands
 
 from inkwright.bot import model_reports, reports
-from inkwright.bot.chat.access import trainer_guild
-from inkwright.bot.chat.dispatcher import Dispatcher
-from inkwright.bot.chat.slash import AnswerGroup, suggestions
+from inkwright.bot.chat.access import Audience
+from inkwright.bot.chat.features import Command, Feature, Group, Offer, private_answer
+from inkwright.bot.chat.replies import caller_of
+from inkwright.bot.config import SHIPPED
 from inkwright.bot.parameters import Parameter
-from inkwright.bot.services.versions import SHIPPED
 from inkwright.engines.registry import model_owners
 from inkwright.language import say
-from inkwright.models.errors import InkwrightError
+
+_VERSION = Parameter("version", "A version from /model list", str, maximum=100)
 
 
-def model_commands(dispatcher: Dispatcher) -> app_commands.Group:
-    app, models = dispatcher.app, dispatcher.app.models
-    permitted = partial(trainer_guild, settings=app.settings)
-    description = "See and choose among this server's trained models"
-    group = AnswerGroup(dispatcher, "model", description, permitted)
-    owners = list(model_owners(app.engines))
-    engine = Parameter("engine", "Which engine", str, choices=owners)
-    version = Parameter("version", "A version from /model list", str, maximum=100)
-    shipped_engine = Parameter(
-        "engine", "Needed only for the version shipped", str, False, choices=owners
-    )
-
-    @group.sub("list", "Show what is in use, and every trained version")
-    async def _list(guild_id: int) -> str:
-        return await model_reports.model_list(app, guild_id)
-
-    @group.sub("info", "Show where a version came from, and how it scored", version)
-    async def info(guild_id: int, version: str) -> str:
-        return await model_reports.model_info(app, guild_id, version)
-
-    @group.sub("use", "Make a version the active one", version, shipped_engine)
-    async def use(guild_id: int, version: str, engine: str | None) -> str:
-        return await model_reports.serving(
-            app, guild_id, await models.use(guild_id, version, engine)
+class Versions(Feature):
+    def commands(self) -> Iterator[Offer]:
+        owners, larger = list(model_owners(self.app.engines)), list(self.app.models.remote)
+        engine = Parameter("engine", "Which engine", str, choices=owners)
+        if_shipped = Parameter(
+            "engine", "Needed only for the version shipped", str, False, choices=owners
         )
+        trained, known, usable = (
+            {"version": partial(self._versions, others)}
+            for others in ([], larger, [*larger, SHIPPED])
+        )
+        commands = [
+            Command("list", "Show what is in use, and every trained version", self._list),
+            Command(
+                "info",
+                "Show where a version came from, and how it scored",
+                self._info,
+                [_VERSION],
+                known,
+            ),
+            Command(
+                "use", "Make a version the active one", self._use, [_VERSION, if_shipped], usable
+            ),
+            Command(
+                "rollback", "Go back to the model that was active before", self._rollback, [engine]
+            ),
+            Command(
+                "reset",
+                "Go back to the default model; trained versions are kept",
+                self._reset,
+                [engine],
+            ),
+            Command(
+                "delete", "Delete a version that is not in use", self._delete, [_VERSION], trained
+            ),
+            Command(
+                "status", "Show how the latest training is going, or how it ended", self._status
+            ),
+            Command("cancel", "Stop the training that is under way", self._cancel),
+        ]
+        description = "See and choose among this server's trained models"
+        yield Group("model", description, commands, Audience.TRAINERS)
 
-    @group.sub("rollback", "Go back to the model that was active before", engine)
-    async def _rollback(guild_id: int, engine: str) -> str:
-        await models.rollback(guild_id, engine)
-        return await model_reports.serving(app, guild_id, engine)
+    @private_answer
+    async def _list(self, interaction: discord.Interaction) -> str:
+        return await model_reports.model_list(self.app, caller_of(interaction).guild_id)
 
-    @group.sub("reset", "Go back to the default model; trained versions are kept", engine)
-    async def _reset(guild_id: int, engine: str) -> str:
-        await models.reset(guild_id, engine)
-        return await model_reports.serving(app, guild_id, engine)
+    @private_answer
+    async def _info(self, interaction: discord.Interaction, version: str) -> str:
+        return await model_reports.model_info(self.app, caller_of(interaction).guild_id, version)
 
-    @group.sub("delete", "Delete a version that is not in use", version)
-    async def delete(guild_id: int, version: str) -> str:
-        await models.delete(guild_id, version)
+    @private_answer
+    async def _use(self, interaction: discord.Interaction, version: str, engine: str | None) -> str:
+        guild_id = caller_of(interaction).guild_id
+        engine = await self.app.models.use(guild_id, version, engine)
+        return await model_reports.serving(self.app, guild_id, engine)
+
+    @private_answer
+    async def _rollback(self, interaction: discord.Interaction, engine: str) -> str:
+        guild_id = caller_of(interaction).guild_id
+        await self.app.models.rollback(guild_id, engine)
+        return await model_reports.serving(self.app, guild_id, engine)
+
+    @private_answer
+    async def _reset(self, interaction: discord.Interaction, engine: str) -> str:
+        guild_id = caller_of(interaction).guild_id
+        await self.app.models.reset(guild_id, engine)
+        return await model_reports.serving(self.app, guild_id, engine)
+
+    @private_answer
+    async def _delete(self, interaction: discord.Interaction, version: str) -> str:
+        await self.app.models.delete(caller_of(interaction).guild_id, version)
         return say("Deleted {version}.", version=version)
 
-    @group.sub("status", "Show how the latest training is going, or how it ended")
-    async def _status(guild_id: int) -> str:
-        return await reports.job_status(app, guild_id)
+    @private_answer
+    async def _status(self, interaction: discord.Interaction) -> str:
+        return await reports.job_status(self.app, caller_of(interaction).guild_id)
 
-    @group.sub("cancel", "Stop the training that is under way")
-    async def _cancel(guild_id: int) -> str:
-        await app.training.cancel(guild_id)
+    @private_answer
+    async def _cancel(self, interaction: discord.Interaction) -> str:
+        await self.app.training.cancel(caller_of(interaction).guild_id)
         return say("Cancelling.")
 
-    async def versions(interaction: discord.Interaction, typed: str) -> list[Any]:
-        try:
-            names = [each.version for each in await models.versions(await permitted(interaction))]
-        except InkwrightError:
-            return []
-        larger = [] if interaction.command is delete else models.remote
-        shipped = [SHIPPED] if interaction.command is use else []
-        return suggestions([*larger, *reversed(names), *shipped], typed)
-
-    for command in (info, use, delete):
-        command.autocomplete("version")(versions)
-    return group
+    async def _versions(
+        self, others: list[str], interaction: discord.Interaction, typed: str
+    ) -> dict[str, str]:
+        """`others`, then the server's trained models, newest first, with their names as hints."""
+        trained = await self.app.models.versions(caller_of(interaction).guild_id)
+        hints = dict.fromkeys(others, "") | {m.version: m.name or "" for m in reversed(trained)}
+        wanted = typed.casefold()
+        return {
+            value: hint for value, hint in hints.items() if wanted in f"{value} {hint}".casefold()
+        }
