@@ -67,15 +67,13 @@ def can_name(
 async def _names(
     interaction: discord.Interaction, wanted: Iterable[int], known: Sequence[discord.abc.User]
 ) -> dict[int, str]:
-    names = {person.id: person.display_name for person in (*known, interaction.user)}
-    if guild := interaction.guild:
-        for user_id in [each for each in dict.fromkeys(wanted) if each not in names][
-            :_MOST_LOOKED_UP
-        ]:
+    people = {person.id: person for person in (*known, interaction.user)}
+    if guild := interaction.guild:  # Only a member has a nickname.
+        unsure = [n for n in dict.fromkeys(wanted) if not isinstance(people.get(n), discord.Member)]
+        for user_id in unsure[:_MOST_LOOKED_UP]:
             with suppress(discord.HTTPException):
-                member = guild.get_member(user_id) or await guild.fetch_member(user_id)
-                names[user_id] = member.display_name
-    return names
+                people[user_id] = guild.get_member(user_id) or await guild.fetch_member(user_id)
+    return {user_id: person.display_name for user_id, person in people.items()}
 
 
 def _role_name(interaction: discord.Interaction, role_id: int) -> str:

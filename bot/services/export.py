@@ -26,7 +26,7 @@ async def csv_chunks(log: Log, scope: Scope) -> AsyncIterator[bytes]:
 
 
 def _cells(entry: Entry) -> list[object]:
-    title, text = (entry.result.title, entry.result.text) if entry.result else ("", "")
+    title, text = (entry.result.title, entry.result.text.strip()) if entry.result else ("", "")
     options = json.dumps(entry.options, ensure_ascii=False)
     typed = map(_as_text, (entry.prompt, title, text, entry.refusal or "", options))
     # As numbers, ids would be rounded by a spreadsheet. As mentions, they can be pasted in Discord.

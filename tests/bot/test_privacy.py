@@ -1,9 +1,7 @@
 """The log: reading it, exporting it, and being rid of it."""
 
-import csv
-import io
-
 import pytest
+from chatting import body, choose, exported, forget, labels, press, stored_bytes
 
 from inkwright.bot.chat.commands import history
 from inkwright.bot.store.log import Entry, Scope
@@ -21,15 +19,6 @@ async def add(world, guild_id, user_id, prompt, text="ok"):
     await world.app().log.add(entry)
 
 
-async def exported(click):
-    data = await click.response.attachments[0].read()
-    return list(csv.DictReader(io.StringIO(data.decode("utf-8-sig"), newline="")))
-
-
-def stored_bytes(data_dir):
-    return b"".join(path.read_bytes() for path in data_dir.glob("inkwright.db*"))
-
-
 async def test_history_pages_through_ones_own_in_one_server(world, monkeypatch):
     home, member = world.home, world.home.member
     assert "nothing" in (await home.ask("history")).content
@@ -40,18 +29,33 @@ async def test_history_pages_through_ones_own_in_one_server(world, monkeypatch):
 
     def shown(message):
         assert message.ephemeral and len(message.content) <= 2000
-        return [line.split()[1] for line in message.content.splitlines()[::2]]
+        return [line.split()[2] for line in message.content.splitlines()[::2]]
 
     page = await home.ask("history")
     assert shown(page) == ["mine6", "mine5", "mine4", "mine3", "mine2"]
     page = (await member.click(page, label="Older")).response
     assert shown(page) == ["mine1", "mine0"]
-    rows = await exported(await member.click(page, label="Export"))
+    rows = await exported(member, page)
     assert [row["prompt"][:5] for row in rows] == [f"mine{n}" for n in reversed(range(7))]
 
     monkeypatch.setattr(history, "_LARGEST_EXPORT", 4000)
-    cut = await member.click(page, label="Export")
-    assert len(await exported(cut)) == 2 and "did not fit" in cut.response.content
+    assert len(await exported(member, page)) == 2
+    assert (
+        "Exported 2 rows. Older ones did not fit" in (await press(member, page, "Export")).content
+    )
+
+
+async def test_history_opens_a_result_in_full_and_a_draft_can_still_be_posted(world):
+    home = world.home
+    poem = await home.ask("poem", text="春", form="五律")
+    draft = await home.ask("continue", text="It was late.", words=80, private=True)
+    page = await home.ask("history")
+    opened = await choose(home.member, page, 1)
+    assert opened.ephemeral and opened.content == poem.content
+    assert "Picture" in labels(opened) and "Try again" not in labels(opened)
+    posted = await press(home.member, await choose(home.member, page, 0), "Post it")
+    assert not posted.ephemeral and body(posted) == body(draft)
+    assert "already been posted" in (await press(home.member, draft, "Post it")).content
 
 
 async def test_stats_and_the_export_cover_one_server_and_text_stays_text(world):
@@ -64,7 +68,7 @@ async def test_stats_and_the_export_cover_one_server_and_text_stays_text(world):
     stats = await home.administer("stats")
     assert "continue: 5 written, 1 refused, 10 ms" in stats.content and stats.ephemeral
     assert (await stats.attachments[0].read()).startswith(b"\x89PNG")
-    rows = await exported(await home.admin.click(stats, label="Export the log"))
+    rows = await exported(home.admin, stats, "Export the log")
     expected = ["'=1+1", "' @SUM(A1)", "'-2", prompts[3], "'\t=4", "refused"]
     assert [row["prompt"] for row in reversed(rows)] == expected
 
@@ -84,7 +88,11 @@ async def test_forget_leaves_no_trace_in_the_files(world, data_dir, sql):
     user_id = admin.id.to_bytes(8)
     assert b"secret" in stored_bytes(data_dir) and user_id in stored_bytes(data_dir)
 
-    assert "records: 304" in (await home.administer("forget")).content
+    question = await home.administer("forget")
+    assert "301 requests of yours" in question.content and "2 results" in question.content
+    assert "Nothing was deleted" in (await press(admin, question, "Keep it")).content
+    assert b"secret" in stored_bytes(data_dir)
+    assert "304 records" in (await forget(admin, home.channel)).content
     assert b"secret" not in stored_bytes(data_dir) and user_id not in stored_bytes(data_dir)
     assert sql("SELECT count(*), (SELECT sum(written) FROM days) FROM generations") == [(300, 300)]
     assert "no longer in the log" in (await admin.click(story, label="Go on")).response.content
@@ -114,7 +122,9 @@ async def test_a_server_that_removed_the_bot_is_erased_but_not_one_in_an_outage(
     await world.env.settle()
     for guild in (home, away, prepared, returned):
         await add(world, guild, 5, f"from {guild}")
-        sql("INSERT INTO models VALUES (?, '', ?, 'poem', 1, '', 1, 1, 1)", f"m{guild}", guild)
+        sql(
+            "INSERT INTO models VALUES (?, '', ?, 'poem', 1, '', 1, 1, 1, NULL)", f"m{guild}", guild
+        )
         (data_dir / f"models/m{guild}").mkdir(parents=True)
     await world.home.administer("settings set", key="poem.form", value="五律")
 
@@ -136,6 +146,14 @@ async def test_a_server_that_removed_the_bot_is_erased_but_not_one_in_an_outage(
     assert await kept_after(31) == {away, prepared, returned}
     assert await world.app().settings.changed(home) == {}
     assert home.to_bytes(8) not in stored_bytes(data_dir)
+
+
+async def test_a_request_that_a_crash_left_open_is_never_shown_and_is_cleared(world, sql):
+    await world.app().log.add(Entry(guild_id=1, user_id=5, engine="poem", state="open"))
+    assert await world.app().log.recent(Scope(), 9, with_refusals=True) == []
+    sql(f"UPDATE generations SET created_at = {DAYS_AGO}", "-2 days")
+    await world.app().privacy.tidy()
+    assert sql("SELECT * FROM generations") == sql("SELECT * FROM days") == []
 
 
 async def test_a_removal_while_the_bot_was_off_is_noticed(world, sql):
