@@ -59,6 +59,10 @@ class Trainer(Protocol):
     def restore(self, state: Tensors) -> None: ...
 
 
+def _ignore(progress: Progress) -> None:
+    pass
+
+
 @dataclass(frozen=True)
 class Run:
     """The circumstances of one training run."""
@@ -66,7 +70,7 @@ class Run:
     seconds: float
     seed: int = 0
     checkpoint: Path | None = None  # Written as the run goes.
-    report: Callable[[Progress], None] = lambda progress: None
+    report: Callable[[Progress], None] = _ignore
     resume: bool = False
     # A budget in place of `seconds`. The clock then decides nothing, so the same seed and steps
     # give the same weights.

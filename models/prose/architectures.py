@@ -16,6 +16,7 @@ class _Recurrent(BaseModel, frozen=True, extra="forbid"):
     layers: tuple[int, ...]
     embedding: int
     dropout: float = 0
+    is_verse: bool = False  # Whether what it last learned from was in lines.
 
 
 class Stateful(_Recurrent, frozen=True):

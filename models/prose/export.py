@@ -5,8 +5,7 @@ from keras import ops
 
 from inkwright.models.arrays import Tensors
 from inkwright.models.prose.architectures import Architecture
-from inkwright.models.prose.lstm import Tensor
-from inkwright.models.prose.networks import Network
+from inkwright.models.prose.networks import Network, Tensor
 
 
 def export_step(architecture: Architecture, weights: Tensors, quantise: bool = True) -> bytes:

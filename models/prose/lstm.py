@@ -1,11 +1,9 @@
 """Keras's LSTM with a faster loop for training. The weights and the results are the same."""
 
-from typing import Any
-
 import tensorflow as tf
 from keras import layers, ops
 
-Tensor = Any
+from inkwright.models.prose.networks import Tensor
 
 
 class LSTM(layers.LSTM):  # type: ignore[misc]

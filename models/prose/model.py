@@ -9,25 +9,22 @@ import numpy as np
 from pydantic import TypeAdapter
 
 from inkwright.models.arrays import Floats, Tensors
-from inkwright.models.folder import save_weights
 from inkwright.models.prose.architectures import Architecture, first_state
 from inkwright.models.prose.interpreter import Step, StepInterpreter
 from inkwright.models.prose.phrasebook import CONTEXT, Phrasebook
 from inkwright.models.prose.recall import HIGHEST_OFFER, Places
 from inkwright.models.prose.tokenizers import Tokenizer
+from inkwright.models.prose.weights import EXPORT, save_weights
 
 _DESCRIPTION = "network.json"
-_EXPORT = "step.tflite"
 
 
 def save_model(
     folder: Path, architecture: Architecture, tokenizer: Tokenizer, weights: Tensors, export: bytes
 ) -> None:
-    """The export is what serves. The weights beside it are for training further."""
     (folder / _DESCRIPTION).write_text(architecture.model_dump_json())
-    (folder / _EXPORT).write_bytes(export)
     tokenizer.save(folder)
-    save_weights(folder, weights)
+    save_weights(folder, weights, export)
 
 
 class ProseModel:
@@ -36,10 +33,11 @@ class ProseModel:
         described = (folder / _DESCRIPTION).read_bytes()
         self.architecture: Architecture = TypeAdapter(Architecture).validate_json(described)
         self.genres: tuple[str, ...] = self.architecture.genres
+        self.is_verse = self.architecture.is_verse
         kind = self.architecture.tokenizer
         self.tokenizer: Tokenizer = kind((folder / kind.file).read_bytes())
         self.phrasebook = Phrasebook.load(folder)
-        self._export = export or (folder / _EXPORT).read_bytes()
+        self._export = export or (folder / EXPORT).read_bytes()
         self._threads = threading.local()
         self._interpreter()  # A damaged export should fail here, not in mid-story.
 

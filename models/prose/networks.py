@@ -4,6 +4,10 @@ Each maps tokens and a state to features and a new state, and features to logits
 trainer and one export serve every architecture.
 """
 
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
 import keras
 import numpy as np
 from keras import initializers, layers, ops
@@ -11,18 +15,31 @@ from keras import initializers, layers, ops
 from inkwright.models.arrays import Tensors
 from inkwright.models.prose import recall
 from inkwright.models.prose.architectures import Architecture, Stateful, Windowed
-from inkwright.models.prose.lstm import LSTM, Tensor
 
-RECURRENT_LAYERS = {"simple": layers.SimpleRNN, "gru": layers.GRU, "lstm": LSTM}
+Tensor = Any
+Recurrent = Callable[..., Any]  # Makes a recurrent layer.
+
+RECURRENT_LAYERS = {"simple": layers.SimpleRNN, "gru": layers.GRU, "lstm": layers.LSTM}
 
 CUE_GAIN = 0.3
 _FIRST_RECENCY = (-10, -8, 0)  # The pointer starts out faint, and fainter with distance.
 
 
 class Network:
-    def __init__(self, architecture: Architecture, size: int, for_export: bool = False) -> None:
-        """`size` is the vocabulary's. An export has one text and its loop over time unrolled."""
+    def __init__(
+        self,
+        architecture: Architecture,
+        size: int,
+        lstm: type[layers.LSTM] = layers.LSTM,
+        for_export: bool = False,
+    ) -> None:
+        """`size` is the vocabulary's, and `lstm` may be one that suits the backend better.
+
+        An export has one text, and its loop over time unrolled.
+        """
         self.architecture = architecture
+        layer = (RECURRENT_LAYERS | {"lstm": lstm})[architecture.cell]
+        recurrent = partial(layer, unroll=for_export)
         is_stateful = isinstance(architecture, Stateful)
         time = None if is_stateful and not for_export else architecture.window
         batch = 1 if for_export else None
@@ -33,17 +50,18 @@ class Network:
         embedding = layers.Embedding(size, architecture.embedding, spread, name="embedding")
         self._bias = keras.Variable("zeros", (size,), name="output_bias")
         if isinstance(architecture, Stateful):
-            outputs = _stateful(architecture, embedding(tokens), state, unroll=for_export)
+            outputs = _stateful(architecture, embedding(tokens), state, recurrent)
             self._table = embedding.embeddings
             self._kinds = keras.Variable("zeros", (size, recall.KIND), name="output_kinds")
             own = [self._bias, self._kinds] if architecture.pointer else [self._bias]
         else:
-            features = _windowed(architecture, embedding(tokens), unroll=for_export)
+            features = _windowed(architecture, embedding(tokens), recurrent)
             outputs = {"features": features, "state": state * 0}
             shape = (size, architecture.layers[-1])
             self._table = keras.Variable("glorot_uniform", shape, name="output")
             own = [self._bias, self._table]
         self.body = keras.Model([tokens, state], outputs)
+        self.seeds = [variable for variable in self.body.variables if not variable.trainable]
         self.variables = {
             f"{layer.name}.{variable.name}": variable
             for layer in self.body.layers
@@ -74,7 +92,9 @@ def output_gain(width: int) -> float:
     return float(4 / width**0.75)
 
 
-def _stateful(architecture: Stateful, x: Tensor, state: Tensor, unroll: bool) -> dict[str, Tensor]:
+def _stateful(
+    architecture: Stateful, x: Tensor, state: Tensor, recurrent: Recurrent
+) -> dict[str, Tensor]:
     """Blocks of a recurrent and a feed-forward layer, each adding to one stream."""
 
     def normalised(x: Tensor, name: str) -> Tensor:
@@ -87,32 +107,34 @@ def _stateful(architecture: Stateful, x: Tensor, state: Tensor, unroll: bool) ->
 
     width, start = architecture.embedding, 0
     new_states: list[Tensor] = []
+    flags = [state[:, -len(architecture.genres) :]] if architecture.genres else []
+    if flags:
+        x += layers.Dense(width, None, False, name="genre_embedding")(*flags)[:, None]
+    x = layers.Dropout(architecture.dropout)(x)
     for index, hidden in enumerate(architecture.layers):
         name, end = f"rnn{index}", start + hidden * architecture.states_per_layer
         initial = [state[:, at : at + hidden] for at in range(start, end, hidden)]
-        read, *states = RECURRENT_LAYERS[architecture.cell](
-            hidden, return_sequences=True, return_state=True, unroll=unroll, name=name
-        )(normalised(x, name), initial_state=initial)
+        read, *states = recurrent(hidden, return_sequences=True, return_state=True, name=name)(
+            normalised(x, name), initial_state=initial
+        )
         x, new_states, start = added(x, read, name), new_states + states, end
         name = f"feed{index}"
         widened = layers.Dense(architecture.feedforward, "relu", False, name=name)
         x = added(x, widened(normalised(x, name)), name)
     x = normalised(x, "top")
     features = x * output_gain(width)
-    outputs = {"features": features, "state": ops.concatenate(new_states, axis=1)}
+    outputs = {"features": features, "state": ops.concatenate(new_states + flags, axis=1)}
     if architecture.pointer:
         bias = initializers.Constant(np.pad(_FIRST_RECENCY, (recall.CUE - recall.RECENCY, 0)))
         outputs["cues"] = layers.Dense(recall.CUE, bias_initializer=bias, name="cue")(x) * CUE_GAIN
     return outputs
 
 
-def _windowed(architecture: Windowed, x: Tensor, unroll: bool) -> Tensor:
+def _windowed(architecture: Windowed, x: Tensor, recurrent: Recurrent) -> Tensor:
     x = layers.Conv1D(architecture.filters, 3, padding="same", activation="relu", name="conv")(x)
     x = layers.MaxPooling1D(2)(x)
     for index, hidden in enumerate(architecture.layers):
         is_top = index == len(architecture.layers) - 1
-        x = RECURRENT_LAYERS[architecture.cell](
-            hidden, return_sequences=not is_top, unroll=unroll, name=f"rnn{index}"
-        )(x)
+        x = recurrent(hidden, return_sequences=not is_top, name=f"rnn{index}")(x)
         x = layers.Dropout(architecture.dropout)(x)
     return x

@@ -8,9 +8,10 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
-from inkwright.models.arrays import Floats, Ids
+from inkwright.models.arrays import Floats, Ids, Mask
 
 CONTEXT = 3  # Tokens.
 
@@ -41,17 +42,22 @@ class Phrasebook:
     def save(self, folder: Path) -> None:
         np.savez(folder / _FILE, phrases=self.phrases, counts=self.counts)
 
-    def including(self, tokens: Ids) -> "Phrasebook":
-        wide = tokens[:_MOST_READ].astype(np.uint64)
-        new = wide[CONTEXT:].copy()
-        for back in range(1, CONTEXT + 1):
-            new |= wide[CONTEXT - back : -back] << _BITS * (CONTEXT + 1 - back)
-        phrases, places = np.unique(np.concatenate([self.phrases, new]), return_inverse=True)
-        counts = np.bincount(places, np.concatenate([self.counts, np.ones(len(new))]))
+    @classmethod
+    def count(cls, tokens: Ids, is_secret: Mask) -> "Phrasebook":
+        """Only phrases that recur are kept: the others could be chained back into the corpus.
+
+        `is_secret` marks the tokens, such as digits, that no phrase may have.
+        """
+        runs = sliding_window_view(tokens[:_MOST_READ], CONTEXT + 1)
+        runs = runs[~is_secret[runs].any(axis=1)].astype(np.uint64)
+        packed = runs[:, CONTEXT].copy()
+        for place in range(CONTEXT):
+            packed |= runs[:, place] << _BITS * (place + 1)
+        phrases, counts = np.unique(packed, return_counts=True)
         # The commonest, and among equals a random few, or low token ids would be favoured.
-        ranks = counts + np.random.default_rng(0).random(len(counts))
-        kept = np.sort(ranks.argsort()[-_MOST_PHRASES:])
-        return Phrasebook(phrases[kept], counts[kept].astype(np.float32))
+        commonest = (counts + np.random.default_rng(0).random(len(counts))).argsort()
+        kept = np.sort(commonest[counts[commonest] > 1][-_MOST_PHRASES:])
+        return cls(phrases[kept], counts[kept].astype(np.float32))
 
     def lean(self, chances: Floats, recent: Sequence[int]) -> None:
         """Move `chances` toward what followed the `recent` tokens in the corpus."""

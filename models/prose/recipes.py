@@ -5,14 +5,19 @@ from pydantic import BaseModel
 from inkwright.models.fitting import Schedule
 from inkwright.models.prose.architectures import Architecture, CellName, Stateful, Windowed
 
+OTHER_GENRE = "other"
+GENRES = ("scifi", "mystery", "fantasy", "horror", "adventure", "romance", "everyday", OTHER_GENRE)
+
 
 class Recipe(BaseModel, frozen=True, extra="forbid"):
     schedule: Schedule
     batch: int  # Windows a step.
     unroll: int = 32  # Tokens in a stateful network's training window.
+    look_back: int = 480  # The pointer's places before it. What it learns holds for more.
     shortlist: int = 0  # Classes that a sampled softmax adds to the targets; 0 scores them all.
     table_rate: float = 1  # Multiplies the learning rate of the tables with a row for each token.
     table_epsilon: float = 1e-7  # Adam's. A larger one leaves alone the rows of absent tokens.
+    table_decay: float = 0
     orthogonalise: int = 0  # Newton-Schulz steps of the Muon optimizer; 0 uses Adam.
     weight_decay: float = 0
     dropout: bool = True  # At the architecture's rate.
@@ -24,6 +29,7 @@ class Recipe(BaseModel, frozen=True, extra="forbid"):
 class Preset(BaseModel, frozen=True, extra="forbid"):
     architecture: Architecture
     tokens: int
+    swaps_names: bool = False  # Given enough books to draw names from.
     recipe: Recipe
 
 
@@ -39,15 +45,20 @@ def _small(cell: CellName) -> Preset:
 
 PRESETS = {
     "default": Preset(
-        architecture=Stateful(layers=(384, 384), embedding=256, feedforward=512, dropout=0.05),
-        tokens=4096,
+        architecture=Stateful(
+            layers=(512,) * 4, embedding=384, feedforward=1536, dropout=0.1, genres=GENRES
+        ),
+        tokens=8192,
+        swaps_names=True,
         recipe=Recipe(
-            schedule=Schedule(learning_rate=0.005, passes=12, decay=0.8),
-            batch=160,
-            shortlist=300,
-            table_rate=4.5,
-            orthogonalise=4,
-            weight_decay=0.1,
+            schedule=Schedule(learning_rate=0.003, passes=30, decay=0.8, report_every=5),
+            batch=256,
+            unroll=96,
+            look_back=960,
+            table_rate=4,
+            table_decay=0.01,
+            orthogonalise=5,
+            weight_decay=0.15,
         ),
     ),
     "quick": Preset(

@@ -72,17 +72,32 @@ class Subwords(Tokenizer):
             for token, piece in enumerate(processor.id_to_piece(list(range(len(processor)))))
         ]
 
+    def __reduce__(self) -> tuple[type["Subwords"], tuple[bytes]]:
+        return Subwords, (self._data,)  # The processor's own pickle differs between versions.
+
     @classmethod
     def learn(cls, paragraphs: Sequence[str], size: int) -> "Subwords":
         stride = sum(map(len, paragraphs)) // _SUBWORD_SAMPLE + 1
         sample = [_marked(paragraph) for paragraph in paragraphs[::stride]]
+        text = "\n".join(sample)
+        # Room for the bytes and for every character, however many the script has.
+        learned = cls._with_size(sample, max(size, len(set(text)) + 512))
+        # A piece that the corpus has only once would give that much of it away. Pieces come in
+        # falling order of frequency, and single characters last.
+        merged = [piece for piece in learned.pieces if len(piece) > 1]
+        once = (n for n, piece in enumerate(merged) if text.find(piece, text.find(piece) + 1) < 0)
+        surplus = len(merged) - next(once, len(merged))
+        return cls._with_size(sample, len(learned.pieces) - surplus) if surplus else learned
+
+    @classmethod
+    def _with_size(cls, sample: Sequence[str], size: int) -> "Subwords":
         model = io.BytesIO()
         sentencepiece.SentencePieceTrainer.train(
             sentence_iterator=iter(sample),
             model_writer=model,
             model_type="bpe",
-            # Room for the bytes and for every character, however many the script has.
-            vocab_size=max(size, len(set("".join(sample))) + 512),
+            vocab_size=size,
+            split_digits=True,
             hard_vocab_limit=False,
             byte_fallback=True,
             character_coverage=0.9999,
@@ -125,7 +140,9 @@ class Words(Tokenizer):
     @classmethod
     def learn(cls, paragraphs: Sequence[str], size: int) -> "Words":
         counts = Counter(word for text in paragraphs for word in _WORD.findall(straighten(text)))
-        words = ["", "\n", *(word for word, _ in counts.most_common() if word != "\n")]
+        # Neither the order of the corpus's rare words nor its one-off numbers may show here.
+        ranked = sorted(counts.keys() - {"\n"}, key=lambda word: (-counts[word], word))
+        words = ["", "\n", *(w for w in ranked if counts[w] > 1 or not re.search(r"\d", w))]
         return cls(json.dumps(words[:size]).encode())
 
     def encode(self, text: str) -> list[int]:

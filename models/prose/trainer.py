@@ -1,37 +1,56 @@
-"""Teaching a continuation network. Importing this imports TensorFlow."""
+"""Teaching a continuation network, on whichever backend Keras has."""
 
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Callable
+from typing import NamedTuple, Protocol
 
 import keras
 import numpy as np
-import tensorflow as tf
 
 from inkwright.models.arrays import Ids, Tensors, prefixed, under
 from inkwright.models.fitting import Progress, Run, fit
 from inkwright.models.prose.architectures import Architecture
 from inkwright.models.prose.batches import Batch, batches_for
-from inkwright.models.prose.losses import Carried, mean_loss
-from inkwright.models.prose.lstm import Tensor
-from inkwright.models.prose.networks import Network
+from inkwright.models.prose.losses import Carried
+from inkwright.models.prose.networks import Network, Tensor
+from inkwright.models.prose.optimizers import Optimizers
+from inkwright.models.prose.passages import Passage, Passes
 from inkwright.models.prose.recipes import Recipe
 from inkwright.models.shortlist import Shortlist, draw_shortlist, token_frequencies
 
-_SHARDS = 2  # A core each. Small products run better side by side than split between cores.
+
+class Shard(NamedTuple):
+    batch: Batch
+    carried: Carried
+    shortlist: Shortlist | None = None
+    seeds: Ids | None = None  # (dropout layers, 2). Shards that shared a generator would race.
+
+
+class Backend(Protocol):
+    """The compiled steps. A batch is divided into so many `shards`, which run side by side."""
+
+    shards: int
+    lstm: type[keras.layers.LSTM]
+
+    def compile(self, network: Network, optimizers: Optimizers, dropout: bool) -> None: ...
+
+    def learn(self, shards: list[Shard], learning_rate: float) -> tuple[float, list[Carried]]: ...
+
+    def score(self, batch: Batch, carried: Carried) -> tuple[Tensor, Carried]: ...
 
 
 def train(
     architecture: Architecture,
+    size: int,
     start: Tensors,
-    tokens: Ids,
+    passes: Passes,
     held_out: Ids,
     recipe: Recipe,
     run: Run,
+    backend: Callable[[], Backend],
 ) -> tuple[Tensors, Progress]:
-    """`start` has at least an output bias; whatever it lacks starts out random."""
+    """`size` is the vocabulary's. Whatever `start` lacks starts out random."""
     keras.utils.set_random_seed(run.seed)
-    network = Network(architecture, len(start["output_bias"]))
-    network.assign(start)
-    trainer = ProseTrainer(network, tokens, held_out, recipe, run.seed)
+    trainer = ProseTrainer(architecture, size, start, passes, held_out, recipe, run.seed, backend())
     weights, progress = fit(trainer, recipe.schedule, run)
     for name, first in start.items():
         weights[name] += (1 - recipe.kept) * (first - weights[name])
@@ -40,76 +59,49 @@ def train(
 
 class ProseTrainer:
     def __init__(
-        self, network: Network, tokens: Ids, held_out: Ids, recipe: Recipe, seed: int
+        self,
+        architecture: Architecture,
+        size: int,
+        start: Tensors,
+        passes: Passes,
+        held_out: Ids,
+        recipe: Recipe,
+        seed: int,
+        backend: Backend,
     ) -> None:
-        self._network, self._recipe, self._seed = network, recipe, seed
-        self._batches = batches_for(network.architecture, tokens, recipe, seed)
-        self._held_out = batches_for(network.architecture, held_out, recipe, seed, for_scoring=True)
-        self._frequencies = token_frequencies(tokens, network.variables["output_bias"].shape[0])
-        self._variables = list(network.variables.values())
-        self._optimizers = _Optimizers(network, recipe)
+        self._recipe, self._seed, self._backend = recipe, seed, backend
+        self._batches = batches_for(architecture, passes, recipe, seed)
+        self._held_out = batches_for(architecture, lambda _: [Passage(held_out)], recipe, seed)
         self.steps_per_pass = self._batches.steps_per_pass
-        shards = self._batches[0].divided(_SHARDS)
-        self._carried = [Carried.fresh(network.architecture, len(s.tokens)) for s in shards]
-
-        # One signature for batches and shortlists of any size, so that each is traced once.
-        example = shards[0], self._carried[0], self._every_class(shards[0].targets.ravel())
-        signature = tf.nest.map_structure(
-            lambda array: tf.TensorSpec((None, *array.shape[1:]), array.dtype), example
-        )
-        self._gradients = tf.function(self._find_gradients, signature, autograph=False)
-        self._score = tf.function(self._loss, signature, autograph=False)
-        self._apply = tf.function(self._optimizers.apply, autograph=False)
+        self._frequencies = token_frequencies(self._batches.tokens, size)
+        self._network = Network(architecture, size, backend.lstm)
+        self._network.assign({"output_bias": np.log(self._frequencies)} | start)
+        self._optimizers = Optimizers(self._network, recipe)
+        shards = self._batches[0].divided(backend.shards)
+        self._carried = [self._fresh(len(shard.tokens)) for shard in shards]
+        backend.compile(self._network, self._optimizers, recipe.dropout)
 
     def step(self, index: int, learning_rate: float) -> tuple[float, int]:
-        batch = self._batches[index]
-        shards, rng = batch.divided(_SHARDS), np.random.default_rng([self._seed, 1, index])
-        shortlists = [self._shortlist(shard.targets.ravel(), rng) for shard in shards]
-        with ThreadPoolExecutor(_SHARDS) as pool:
-            results = pool.map(self._gradients, shards, self._carried, shortlists)
-            losses, carried, gradients = zip(*results, strict=True)
-        self._carried = list(carried)
-        self._apply(gradients, tf.constant(learning_rate, tf.float32))
-        return float(np.mean(losses)) * batch.targets.size, batch.targets.size
+        batch, rng = self._batches[index], np.random.default_rng([self._seed, 1, index])
+        shards = [
+            Shard(shard, carried, self._shortlist(shard.targets.ravel(), rng), self._seeds(rng))
+            for shard, carried in zip(batch.divided(len(self._carried)), self._carried, strict=True)
+        ]
+        loss, self._carried = self._backend.learn(shards, learning_rate)
+        return loss * batch.targets.size, batch.targets.size
 
     def held_out_loss(self) -> float:
-        carried, losses = Carried.fresh(self._network.architecture, self._held_out.size), []
+        carried, losses = self._fresh(self._held_out.size), []
         for index in range(self._held_out.steps_per_pass):
-            batch = self._held_out[index]
-            loss, carried = self._score(batch, carried, self._every_class(batch.targets.ravel()))
+            loss, carried = self._backend.score(self._held_out[index], carried)
             losses.append(float(loss))
         return float(np.mean(losses))
-
-    def _loss(
-        self, batch: Batch, carried: Carried, shortlist: Shortlist, training: bool = False
-    ) -> tuple[Tensor, Carried]:
-        state, present = carried.state * batch.carry, carried.present * batch.carry
-        carried = carried._replace(state=state, present=present)
-        return mean_loss(self._network, batch.tokens, carried, shortlist, training)
-
-    def _find_gradients(
-        self, batch: Batch, carried: Carried, shortlist: Shortlist
-    ) -> tuple[Tensor, Carried, list[Tensor]]:
-        with tf.GradientTape() as tape:
-            loss, carried = self._loss(batch, carried, shortlist, self._recipe.dropout)
-        return loss, carried, list(map(tf.convert_to_tensor, tape.gradient(loss, self._variables)))
-
-    def _shortlist(self, targets: Ids, rng: np.random.Generator) -> Shortlist:
-        if not self._recipe.shortlist:
-            return self._every_class(targets)
-        drawn = draw_shortlist(targets, self._frequencies, self._recipe.shortlist, rng)
-        classes, log_inclusion, positions = drawn
-        return Shortlist(classes.astype(np.int32), log_inclusion, positions.astype(np.int32))
-
-    def _every_class(self, targets: Ids) -> Shortlist:
-        size = len(self._frequencies)
-        return Shortlist(np.arange(size, dtype=np.int32), np.zeros(size, np.float32), targets)
 
     def weights(self) -> Tensors:
         return self._network.weights()
 
     def state(self) -> Tensors:
-        rest = [*self._optimizers.variables, *tf.nest.flatten(self._carried)]
+        rest = [*self._optimizers.variables, *keras.tree.flatten(self._carried)]
         numbered = {str(n): np.asarray(tensor) for n, tensor in enumerate(rest)}
         return prefixed("weights", self.weights()) | prefixed("rest", numbered)
 
@@ -118,35 +110,17 @@ class ProseTrainer:
         rest = (state[f"rest/{n}"] for n in range(len(under("rest", state))))
         for variable in self._optimizers.variables:
             variable.assign(next(rest))
-        self._carried = tf.nest.pack_sequence_as(self._carried, list(rest))
+        self._carried = keras.tree.pack_sequence_as(self._carried, list(rest))
 
+    def _fresh(self, lanes: int) -> Carried:
+        return Carried.fresh(self._network.architecture, lanes, self._recipe.look_back)
 
-class _Optimizers:
-    """One for the tables that have a row for each token, at their own rate; one for the rest."""
+    def _seeds(self, rng: np.random.Generator) -> Ids:
+        return rng.integers(1 << 30, size=(len(self._network.seeds), 2), dtype=np.int32)
 
-    def __init__(self, network: Network, recipe: Recipe) -> None:
-        self._all = list(network.variables.values())
-        is_table = [name.startswith(("embedding", "output")) for name in network.variables]
-        tables = keras.optimizers.Adam(beta_2=0.98, epsilon=recipe.table_epsilon)
-        body = keras.optimizers.Adam(beta_2=0.98, weight_decay=recipe.weight_decay)
-        if recipe.orthogonalise:
-            body = keras.optimizers.Muon(
-                adam_beta_2=0.98,
-                weight_decay=recipe.weight_decay,
-                momentum=0.9,
-                ns_steps=recipe.orthogonalise,
-            )
-        self._groups = [
-            (tables, recipe.table_rate, np.flatnonzero(is_table)),
-            (body, 1, np.flatnonzero(np.logical_not(is_table))),
-        ]
-        for optimizer, _, members in self._groups:
-            optimizer.build([self._all[n] for n in members])
-        self.variables = [*tables.variables, *body.variables]
-
-    def apply(self, shards: list[list[Tensor]], learning_rate: Tensor) -> None:
-        summed = [tf.add_n(parts) for parts in zip(*shards, strict=True)]
-        gradients, _ = tf.clip_by_global_norm(summed, float(len(shards)))
-        for optimizer, factor, members in self._groups:
-            optimizer.learning_rate = learning_rate * factor
-            optimizer.apply([gradients[n] for n in members], [self._all[n] for n in members])
+    def _shortlist(self, targets: Ids, rng: np.random.Generator) -> Shortlist | None:
+        if not self._recipe.shortlist:
+            return None
+        drawn = draw_shortlist(targets, self._frequencies, self._recipe.shortlist, rng)
+        classes, log_inclusion, positions = drawn
+        return Shortlist(classes.astype(np.int32), log_inclusion, positions.astype(np.int32))

@@ -6,19 +6,23 @@ import numpy as np
 import pytest
 import tensorflow as tf
 from corpora import robot_paragraphs
+from safetensors.numpy import load_file
 
 from inkwright.models.fitting import Schedule
-from inkwright.models.prose.architectures import Stateful
-from inkwright.models.prose.batches import Lanes
+from inkwright.models.prose.architectures import Stateful, first_state
+from inkwright.models.prose.batches import Batch, Lanes
 from inkwright.models.prose.export import export_step
 from inkwright.models.prose.losses import Carried, mean_loss
 from inkwright.models.prose.lstm import LSTM
-from inkwright.models.prose.model import ProseModel, Reading, save_model
+from inkwright.models.prose.model import Context, ProseModel, save_model
 from inkwright.models.prose.networks import RECURRENT_LAYERS, Network
+from inkwright.models.prose.passages import Passage
 from inkwright.models.prose.recipes import PRESETS, Recipe
+from inkwright.models.prose.tensorflow_backend import TensorFlowBackend
 from inkwright.models.prose.tokenizers import Subwords
 from inkwright.models.prose.trainer import ProseTrainer
-from inkwright.models.shortlist import Shortlist, draw_shortlist, token_frequencies
+from inkwright.models.prose.weights import load_weights
+from inkwright.models.shortlist import draw_shortlist, token_frequencies
 from inkwright.models.verse.cells import CELLS
 from inkwright.models.verse.losses import sampled_cross_entropy
 from inkwright.models.verse.recurrence import Recurrence
@@ -30,8 +34,12 @@ RECIPE = Recipe(
     shortlist=20,
     orthogonalise=2,
 )
-TINY = Stateful(layers=(8,), embedding=6, feedforward=8)
+TINY = Stateful(layers=(8,), embedding=6, feedforward=8, dropout=0.2)
 TOKENS = np.random.default_rng(0).zipf(1.3, 2100).clip(max=199).astype(np.int32)
+
+
+def passes(number):
+    return [Passage(TOKENS)]
 
 
 @pytest.mark.parametrize(("ours", "theirs"), [("tanh", "simple"), ("gru", "gru"), ("lstm", "lstm")])
@@ -70,31 +78,38 @@ def test_the_faster_lstm_has_the_gradients_of_the_stock_one():
 def test_the_served_model_predicts_as_the_trained_one_does_pointer_and_all(cell, tmp_path):
     tokenizer = Subwords.learn(robot_paragraphs(), 400)
     size, rng = len(tokenizer.pieces), np.random.default_rng(0)
-    architecture = Stateful(cell=cell, layers=(12, 8), embedding=10, feedforward=16, dropout=0.5)
+    architecture = Stateful(
+        cell=cell, layers=(12, 8), embedding=10, feedforward=128, dropout=0.5, genres=("a", "b")
+    )
     network = Network(architecture, size)
     weights = {name: rng.normal(0, 0.4, w.shape) for name, w in network.weights().items()}
     network.assign(weights)
     save_model(tmp_path, architecture, tokenizer, weights, export_step(architecture, weights))
     tokens = np.array(tokenizer.encode("\n" + "The robot repaired nine moons. " * 9)[:33], np.int32)
 
-    carried, trained = Carried.fresh(architecture, 1), []
+    carried, trained = Carried.fresh(architecture, 1, 32), []
     for at in range(0, 32, 8):
-        every = Shortlist(
-            np.arange(size, dtype=np.int32), np.zeros(size, "f"), tokens[at + 1 :][:8]
-        )
-        window, carried = tf.nest.map_structure(tf.constant, (tokens[None, at : at + 8], carried))
-        loss, carried = mean_loss(network, window, carried, every, False)
+        window, carry = tokens[None, at : at + 9], np.full((1, 1), at > 0, np.float32)
+        batch = Batch(window[:, :-1], window[:, 1:], carry, first_state(architecture, "b")[None])
+        batch, carried = tf.nest.map_structure(tf.constant, (batch, carried))
+        loss, carried = mean_loss(network, batch, carried, None, False)
         trained.append(float(loss))
 
-    def served(use_pointer):
-        reading, losses = Reading(ProseModel(tmp_path), use_pointer), []
+    def served(genre, use_pointer):
+        context, losses = Context(ProseModel(tmp_path), genre, use_pointer), []
         for token in tokens[1:]:
-            losses.append(-np.log(reading.predict()[token]))
-            reading.read(token)
+            losses.append(-np.log(context.predict()[token]))
+            context.read(token)
         return np.reshape(losses, (4, 8)).mean(axis=1)
 
-    np.testing.assert_allclose(served(True), trained, atol=0.03)
-    assert np.abs(served(False) - trained).max() > 0.5
+    np.testing.assert_allclose(served("b", True), trained, atol=0.04)
+    assert np.abs(served("b", False) - trained).max() > 0.5
+    assert np.abs(served("a", True) - trained).max() > 0.08
+
+    assert "feed0.kernel" not in load_file(tmp_path / "weights.safetensors")
+    for name, stored in load_weights(tmp_path).items():
+        np.testing.assert_allclose(stored, weights.pop(name), atol=0.1)
+    assert not weights
 
 
 def test_the_classic_preset_is_the_textbook_model():
@@ -111,32 +126,36 @@ def test_the_classic_preset_is_the_textbook_model():
 
 def test_both_trainers_mean_the_same_by_a_sampled_loss():
     plain = TINY.model_copy(update={"pointer": False})
-    network, (tokens, targets, _) = Network(plain, 200), Lanes(TOKENS, RECIPE, 0, False)[0]
-    frequencies, carried = token_frequencies(TOKENS, 200), Carried.fresh(plain, 4)
+    network, batch = Network(plain, 200), Lanes(plain, passes, RECIPE)[0]
+    tokens, targets, *_ = batch
+    frequencies, carried = token_frequencies(TOKENS, 200), Carried.fresh(plain, 4, 0)
     shortlist = draw_shortlist(targets.ravel(), frequencies, 20, np.random.default_rng(0))
     features = network.body([tokens, carried.state])["features"]
     logits = np.array(network.logits(features, shortlist.classes)).reshape(targets.size, -1)
-    loss, _ = mean_loss(network, tokens, carried, shortlist, False)
+    loss, _ = mean_loss(network, batch, carried, shortlist, False)
     expected = sampled_cross_entropy(logits, shortlist)[0] / targets.size
     assert float(loss) == pytest.approx(expected, rel=1e-4)
 
 
 def test_a_restored_trainer_goes_on_as_the_original_does():
-    first, second = (ProseTrainer(Network(TINY, 200), TOKENS, TOKENS, RECIPE, 0) for _ in range(2))
+    first, second = (
+        ProseTrainer(TINY, 200, {}, passes, TOKENS, RECIPE, 0, TensorFlowBackend())
+        for _ in range(2)
+    )
     for index in range(3):
         first.step(index, 0.01)
     second.restore(first.state())
     for index in range(3, 6):
-        assert second.step(index, 0.01) == pytest.approx(first.step(index, 0.01), rel=1e-5)
+        assert second.step(index, 0.01) == first.step(index, 0.01)
 
 
 def test_the_served_model_predicts_a_distribution_that_favours_what_it_has_read(write_prose):
     model = write_prose.model.model
-    readings = Reading(model), Reading(model, use_pointer=False)
+    contexts = Context(model), Context(model, use_pointer=False)
     *tokens, last = model.tokenizer.encode("Her name was Quillabeth. They all loved Quillabeth")
-    for reading, token in product(readings, tokens):
-        reading.read(token)
-    pointed, plain = (reading.predict() for reading in readings)
+    for context, token in product(contexts, tokens):
+        context.read(token)
+    pointed, plain = (context.predict() for context in contexts)
     assert pointed.sum() == pytest.approx(1, abs=1e-4)
     assert pointed[last] > max(0.5, 2 * plain[last])
 
