@@ -99,6 +99,3 @@ class Context:
 
     def _stepped(self, state: Floats) -> Step:
         return self._model.step(self._recent[-self._model.architecture.window :], state)
-
-
-Reading = Context
