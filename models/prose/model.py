@@ -72,13 +72,12 @@ class Context:
         self._recent = model.tokenizer.encode("\n") * max(architecture.window, CONTEXT)
         self._step = self._stepped(first_state(architecture, genre))
 
-    def read(self, token: int, emphasis: float = 0) -> None:
-        """`emphasis` is added to the logit with which the pointer will offer this token again."""
+    def read(self, token: int) -> None:
         before = self._step
         self._recent = [*self._recent[1:], token]
         self._step = self._stepped(before.state)
         if self._places:
-            self._places.record(self._count, before.cue, token, self._step.kind, emphasis)
+            self._places.record(self._count, before.cue, token, self._step.kind)
         self._count += 1
 
     def predict(self) -> Floats:

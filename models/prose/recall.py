@@ -30,19 +30,17 @@ class Places:
     def __init__(self) -> None:
         self._keys = np.empty((256, CONTEXT + KIND), np.float32)
         self._followers = np.empty(256, np.intp)
-        self._emphases = np.empty(256, np.float32)
 
-    def record(self, place: int, cue: Floats, follower: int, kind: Floats, emphasis: float) -> None:
+    def record(self, place: int, cue: Floats, follower: int, kind: Floats) -> None:
         if place == len(self._keys):
             self._keys = np.concatenate([self._keys, self._keys])
             self._followers = np.concatenate([self._followers, self._followers])
-            self._emphases = np.concatenate([self._emphases, self._emphases])
         self._keys[place, :CONTEXT], self._keys[place, CONTEXT:] = cue[:CONTEXT], kind
-        self._followers[place], self._emphases[place] = follower, emphasis
+        self._followers[place] = follower
 
     def scores(self, count: int, cue: Floats) -> tuple[Ids, Floats]:
         """The tokens on offer after `count` have been read, and the logit of each offer."""
         start = max(0, count - SERVED_PLACES)
-        scores = self._keys[start:count] @ cue[:-RECENCY] + self._emphases[start:count]
+        scores = self._keys[start:count] @ cue[:-RECENCY]
         scores += cue[-RECENCY:] @ _RECENCY[:, SERVED_PLACES - len(scores) :]
         return self._followers[start:count], scores

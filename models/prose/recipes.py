@@ -51,14 +51,14 @@ PRESETS = {
         tokens=8192,
         swaps_names=True,
         recipe=Recipe(
-            schedule=Schedule(learning_rate=0.003, passes=30, decay=0.8, report_every=5),
-            batch=256,
+            schedule=Schedule(learning_rate=0.003, passes=30, decay=0.8),
+            batch=384,
             unroll=96,
             look_back=960,
             table_rate=4,
-            table_decay=0.01,
+            table_decay=0.02,
             orthogonalise=5,
-            weight_decay=0.15,
+            weight_decay=0.2,
         ),
     ),
     "quick": Preset(

@@ -106,7 +106,7 @@ def test_the_served_model_predicts_as_the_trained_one_does_pointer_and_all(cell,
     assert np.abs(served("b", False) - trained).max() > 0.5
     assert np.abs(served("a", True) - trained).max() > 0.08
 
-    assert load_file(tmp_path / "weights.safetensors")["feed0.kernel"].size == 10
+    assert load_file(tmp_path / "weights.safetensors")["feed0_out.kernel"].shape == (128,)
     for name, stored in load_weights(tmp_path).items():
         np.testing.assert_allclose(stored, weights.pop(name), atol=0.1)
     assert not weights
