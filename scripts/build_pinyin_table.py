@@ -10,7 +10,7 @@ from pypinyin.contrib.tone_convert import to_finals, to_initials, to_tone3
 from pypinyin.phrases_dict import phrases_dict
 from pypinyin.pinyin_dict import pinyin_dict
 
-from inkwright.engines.poem.script import to_script
+from inkwright.engines.poem.prosody.book import simplified
 
 TABLE = Path(__file__).parent.parent / "engines/poem/prosody/pinyin.tsv"
 HEADER = """\
@@ -59,7 +59,7 @@ def main() -> None:
         if code not in pinyin_dict:
             continue
         character, own = chr(code), pinyin_dict[code].split(",")
-        plain = to_script(character, "simplified")
+        plain = simplified(character)
         # 髮 has only one of the readings of 发.
         inherited = {s: usage for s, usage in in_verse.get(plain, {}).items() if s in own}
         usages = dict(in_verse.get(character) or inherited)
@@ -72,7 +72,7 @@ def main() -> None:
             rows[syllable][usage].append(character)
         for word, syllable in words[character].items() if len(usages) > 1 else ():
             if syllable in usages:
-                rows[syllable][-1].append(f" {character}:{word}")
+                rows[syllable][-1].append(f" {plain}:{''.join(map(simplified, word))}")
 
     with TABLE.open("w", encoding="utf-8") as table:
         table.write(HEADER)

@@ -5,9 +5,9 @@ from corpora import SPRING_VIEW, TOWER
 from hypothesis import given
 from hypothesis import strategies as st
 
+from inkwright.engines.poem.prosody.books import find_book
 from inkwright.engines.poem.prosody.chart import chart, summary
 from inkwright.engines.poem.prosody.checker import check, check_lines
-from inkwright.engines.poem.prosody.rhymes import find_group
 from inkwright.models.errors import InkwrightError
 
 # The four schemes as the textbooks give them, for five characters.
@@ -42,7 +42,7 @@ def textbook_patterns(draw):
 def test_every_textbook_scheme_passes(patterns):
     verdict = check_lines(spelled(patterns))
     assert verdict.regulated
-    assert verdict.scheme.scheme_name(len(patterns[0])).startswith(patterns[0][1])
+    assert verdict.scheme.name.startswith(patterns[0][1])
 
 
 @given(textbook_patterns(), st.data())
@@ -142,7 +142,7 @@ def test_a_simplified_character_may_be_any_that_it_stands_for():
         TOWER + TOWER[:12],
         f"君不见，{TOWER}",
         f"{TOWER}归去来。",
-        TOWER[:12],
+        TOWER[:18],
     ],
 )
 def test_other_verse_gets_no_list_of_faults(uneven):
@@ -164,4 +164,4 @@ def test_what_cannot_be_judged_is_refused(text):
 
 @pytest.mark.parametrize("wanted", ["一东", "上平一東", "东韵", "風", "红"])
 def test_a_rhyme_is_named_by_group_or_by_character(wanted):
-    assert find_group(wanted).name == "一東"
+    assert find_book().find_group(wanted).name == "一東"

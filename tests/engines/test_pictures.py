@@ -35,7 +35,7 @@ def test_any_poem_has_a_seal_and_keeps_its_ink_off_the_margins(text):
 
 
 def test_the_font_has_every_character_that_a_regulated_poem_can_use(write_poem):
-    symbols = write_poem.model.choices
+    symbols = "".join(filter(str.isalpha, write_poem.model.choices))
     missing = bytes(font(8).getmask("\U0010ffff"))
     characters = set(drawable(symbols + to_script(symbols, "simplified")))
     assert [c for c in characters if bytes(font(8).getmask(c)) == missing] == []

@@ -1,106 +1,102 @@
 """Setting a poem on paper: columns from right to left, with its title before and a seal after."""
 
-import io
-import textwrap
-from collections.abc import Sequence
-from functools import cache
-from typing import Any
-
-import numpy as np
 from PIL import Image, ImageDraw
 
-from inkwright.engines.poem.picture.glyphs import drawable, font
-from inkwright.engines.poem.script import to_script
-from inkwright.models.verse.layout import lines_of
+from inkwright.engines.poem.picture import brush
+from inkwright.engines.poem.picture.columns import Line, packed, read_stanzas, unmarked, wrapped
 
-_PAPER, _RULE, _INK, _PALE_INK, _VERMILION = "#f3ead6", "#d4b09a", "#26211d", "#77695c", "#b5352a"
-_SEAL = "墨匠"  # Inkwright
-# Where the usual reading today is seldom the one that verse means.
-_IN_VERSE = dict(zip("还长了着的都地得", "huán cháng liǎo zhuó dì dū dì dé".split(), strict=True))
+_RULE = "#d4b09a"
 _LONGEST_COLUMN, _MOST_COLUMNS = 12, 12
 # In pixels.
-_GLYPH, _TITLE_GLYPH, _PINYIN_GLYPH, _SEAL_GLYPH = 76, 52, 23, 38
-_ROW, _PINYIN_ROW, _COLUMN, _MARGIN, _PADDING = 92, 26, 124, 64, 40
+_TITLE_GLYPH, _COLUMN, _MARGIN, _PADDING, _DEEPEST_TITLE = 52, 124, 64, 40, 800
 
 
-def draw_poem(title: str, text: str, with_pinyin: bool) -> bytes:
-    """A PNG. A long poem is set in tiers, one below another."""
-    lines = map(drawable, lines_of(text.replace("\n", "")))
-    columns = [part for line in lines for part in textwrap.wrap(line, _LONGEST_COLUMN)]
-    tiers = -(-len(columns) // _MOST_COLUMNS)
-    across = -(-len(columns) // tiers)
-    row = _ROW + _PINYIN_ROW * with_pinyin
-    depth = max(row * max(map(len, columns)), (_TITLE_GLYPH + 10) * len(title)) + 2 * _PADDING
-    size = (across + 2) * _COLUMN + 2 * _MARGIN, tiers * depth + 2 * _MARGIN
-    sheet = _paper().resize(size, Image.Resampling.BILINEAR)
-    pen, right = ImageDraw.Draw(sheet), size[0] - _MARGIN
-    _rule(pen, size, across + 2, tiers, depth)
+def draw_poem(
+    title: str,
+    text: str,
+    with_pinyin: bool,
+    heads: int = 0,
+    dedication: str = "",
+    signature: str = "",
+) -> bytes:
+    """A PNG. A blank row in `text` parts stanzas, and the first `heads` lines start in red."""
+    stanzas = read_stanzas(text.split("\n\n"), with_pinyin)
+    for line in [line for stanza in stanzas for line in stanza][:heads]:
+        line[0] = line[0]._replace(is_red=True)
+    tiers = _tiers(stanzas)
+    titles = brush.inscription(title, _TITLE_GLYPH, _DEEPEST_TITLE)
+    longest = max(len(column) for tier in tiers for column in tier)
+    room = max(brush.row_height(with_pinyin) * max(longest, 4), 0, *(t.height for t in titles))
+    depth, across = room + 2 * _PADDING, max(map(len, tiers))
+    dedications = brush.inscription(dedication, brush.INSCRIPTION_GLYPH, room)
+    signatures = brush.inscription(
+        signature, brush.INSCRIPTION_GLYPH, room - brush.SEAL_HEIGHT - 16
+    )
+    # Inscriptions (落款) are narrow, and stand two to a ruled column.
+    before, after = max(len(titles), 1), (len(dedications) + max(len(signatures), 1) + 1) // 2
+    columns = before + across + after
+    sheet = brush.paper((columns * _COLUMN + 2 * _MARGIN, len(tiers) * depth + 2 * _MARGIN))
+    _rule(sheet, after, len(tiers), depth)
 
-    top = _MARGIN + _PADDING
-    _column(pen, drawable(title), right - _COLUMN // 2, top, _TITLE_GLYPH + 10, _TITLE_GLYPH)
-    for number, column in enumerate(columns):
-        tier, place = divmod(number, across)
-        x, y = right - (place + 1) * _COLUMN - _COLUMN // 2, top + tier * depth
-        if with_pinyin:
-            _column(pen, _pinyin(column), x, y - _ROW // 2 + 4, row, _PINYIN_GLYPH, _PALE_INK)
-        _column(pen, column, x, y + _PINYIN_ROW // 2 * with_pinyin, row, _GLYPH)
-    _stamp(pen, _MARGIN + _COLUMN // 2, size[1] - top)
-
-    file = io.BytesIO()
-    sheet.save(file, "PNG", compress_level=1)
-    return file.getvalue()
-
-
-def _column(
-    pen: ImageDraw.ImageDraw,
-    cells: Sequence[str],
-    x: int,
-    top: int,
-    row: int,
-    size: int,
-    colour: str = _INK,
-) -> None:
-    for index, cell in enumerate(cells):
-        pen.text((x, top + index * row + row // 2), cell, colour, font(size), anchor="mm")
+    first, top = sheet.width - _MARGIN - _COLUMN // 2, _MARGIN + _PADDING
+    for place, part in enumerate(titles):
+        brush.inscribe(sheet, part, first - place * _COLUMN, top)
+    for number, tier in enumerate(tiers):
+        for place, column in enumerate(tier, before):
+            x, y = first - place * _COLUMN, top + number * depth
+            brush.write_column(sheet, column, x, y, with_pinyin)
+    _sign(sheet, dedications, signatures, after * _COLUMN, room)
+    return brush.as_png(sheet)
 
 
-def _rule(
-    pen: ImageDraw.ImageDraw, size: tuple[int, int], columns: int, tiers: int, depth: int
-) -> None:
+def _tiers(stanzas: list[list[Line]]) -> list[list[Line]]:
+    """The columns of each tier. Stanzas stand side by side if they can, or else in tiers."""
+    lines = [line for stanza in stanzas for line in stanza]
+    is_even = len(set(map(len, lines))) == 1
+    if is_even or len(lines) + len(stanzas) - 1 <= _MOST_COLUMNS:
+        blocks = [
+            [
+                part
+                for line in stanza
+                for part in wrapped(unmarked(line) if is_even else line, _LONGEST_COLUMN)
+            ]
+            for stanza in stanzas
+        ]
+    else:
+        blocks = [packed(stanza, _LONGEST_COLUMN) for stanza in stanzas]
+    abreast = [column for block in blocks for column in (*block, [])][:-1]
+    if len(abreast) <= _MOST_COLUMNS + 3 * (len(blocks) > 1):
+        return [abreast]
+    tiers = []
+    for block in blocks:
+        across = -(-len(block) // -(-len(block) // _MOST_COLUMNS))
+        tiers += [block[start : start + across] for start in range(0, len(block), across)]
+    return tiers
+
+
+def _rule(sheet: Image.Image, unruled: int, tiers: int, depth: int) -> None:
     """The red lines of writing paper (朱丝栏), in a double frame."""
-    right, bottom = size[0] - _MARGIN, size[1] - _MARGIN
+    pen, right, bottom = ImageDraw.Draw(sheet), sheet.width - _MARGIN, sheet.height - _MARGIN
     pen.rectangle((_MARGIN - 10, _MARGIN - 10, right + 10, bottom + 10), None, _RULE, 4)
-    for x in range(_MARGIN, _MARGIN + columns * _COLUMN + 1, _COLUMN):
+    for x in (_MARGIN, *range(_MARGIN + unruled * _COLUMN, right + 1, _COLUMN)):
         pen.line((x, _MARGIN, x, bottom), _RULE, 2)
     for y in range(_MARGIN, _MARGIN + tiers * depth + 1, depth):
         pen.line((_MARGIN, y, right, y), _RULE, 2)
 
 
-def _stamp(pen: ImageDraw.ImageDraw, x: int, bottom: int) -> None:
-    half, top = _SEAL_GLYPH * 3 // 4, bottom - len(_SEAL) * _SEAL_GLYPH - 24
-    pen.rounded_rectangle((x - half, top, x + half, bottom), 8, _VERMILION)
-    pen.rounded_rectangle((x - half + 4, top + 4, x + half - 4, bottom - 4), 5, None, _PAPER)
-    _column(pen, _SEAL, x, top + 11, _SEAL_GLYPH, _SEAL_GLYPH, _PAPER)
-
-
-def _pinyin(line: str) -> list[str]:
-    from pypinyin import Style, lazy_pinyin  # Its dictionaries are large, and seldom wanted.
-
-    # Its words, which settle a character with two readings, are in simplified script.
-    plain = to_script(line, "simplified")
-    modern = lazy_pinyin(plain, Style.TONE, errors=_blanks)
-    return list(map(_IN_VERSE.get, plain, modern))
-
-
-def _blanks(unread: str) -> Any:
-    return [""] * len(unread)
-
-
-@cache
-def _paper() -> Image.Image:
-    """Cloudy, as rice paper is, and darker toward its edges."""
-    clouds = np.random.default_rng(0).normal(0, 1.6, (48, 48))
-    edges = np.linspace(-1, 1, 48) ** 4
-    shade = clouds - 7 * (edges + edges[:, None])
-    colour = np.array(Image.new("RGB", (48, 48), _PAPER)) + shade[..., None] * [0.8, 1, 1.4]
-    return Image.fromarray(colour.clip(0, 255).astype(np.uint8))
+def _sign(
+    sheet: Image.Image,
+    dedications: list[Image.Image],
+    signatures: list[Image.Image],
+    width: int,
+    room: int,
+) -> None:
+    """The dedication stands high, and the signature low, over the seal."""
+    bottom, count = sheet.height - _MARGIN - _PADDING, len(dedications) + max(len(signatures), 1)
+    places = [_MARGIN + width // 2 + 25 * (count - 1 - 2 * place) for place in range(count)]
+    for x, part in zip(places, dedications, strict=False):
+        brush.inscribe(sheet, part, x, bottom - room)
+    top = bottom - brush.SEAL_HEIGHT - 16 - max((part.height for part in signatures), default=0)
+    for x, part in zip(places[len(dedications) :], signatures, strict=False):
+        brush.inscribe(sheet, part, x, top)
+    brush.stamp(sheet, places[-1], bottom)

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Literal, NamedTuple, get_args
 
 from inkwright.engines.poem.prosody.tones import EITHER, LEVEL, OBLIQUE
@@ -24,6 +24,10 @@ class Group(NamedTuple):
     @property
     def tone(self) -> int:
         return LEVEL if self.tone_name == "平" else OBLIQUE
+
+    @property
+    def label(self) -> str:
+        return f"{self.tone_name}聲{self.name}"
 
 
 class Reading(NamedTuple):
@@ -77,7 +81,7 @@ class RhymeBook:
 
     def read(self, line: str, traditional: bool = True) -> list[list[Reading]]:
         """The readings that each character can have among these neighbours."""
-        plain = to_script(line, "simplified")
+        plain = "".join(map(simplified, line))
         every = [self.readings(character, traditional) for character in line]
         return [
             (len(found) > 1 and self._narrow(found, plain, column)) or found
@@ -137,6 +141,12 @@ class RhymeBook:
             if plain != character:
                 merged[plain] += character
         return dict(merged)
+
+
+@cache
+def simplified(character: str) -> str:
+    """One spelling for both scripts and all variants, by which words are looked up."""
+    return to_script(standard_form(character), "simplified")
 
 
 def tones(found: Iterable[Reading]) -> int:

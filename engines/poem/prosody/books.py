@@ -3,7 +3,9 @@
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cache, partial
-from typing import Literal, cast, get_args
+from typing import Annotated, Literal, cast, get_args
+
+from pydantic import BeforeValidator
 
 from inkwright.engines.poem.prosody import mandarin
 from inkwright.engines.poem.prosody.book import Group, Reading, RhymeBook, Source, Usage
@@ -38,6 +40,10 @@ _FINALS = {
 def book_named(name: str) -> BookName | None:
     plain = to_script("".join(name.split()), "simplified").lower()
     return next((book for book, names in _SPELLINGS.items() if re.fullmatch(names, plain)), None)
+
+
+# The type of an option that takes a book by any of its names.
+Book = Annotated[BookName, BeforeValidator(lambda name: book_named(str(name)) or name)]
 
 
 def find_book(name: str | None = None, template: Template | None = None) -> RhymeBook:

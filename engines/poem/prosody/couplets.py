@@ -45,25 +45,23 @@ def _patterns(length: int, is_last: bool, may_lead: bool) -> list[Pattern]:
     patterns: list[Pattern] = []
     for ending in (OBLIQUE,) if is_last else (LEVEL, OBLIQUE):
         is_usual = is_last or ending == LEVEL
-        patterns += [
-            Pattern(tones, is_plain and is_usual, name)
-            for tones, is_plain, name in _of_verse(length, ending)
-        ]
+        for tones, is_plain in _of_verse(length, ending):
+            patterns.append(Pattern(tones, is_plain and is_usual))
         for tones, alternates in _opposed(length, ending, first_beat=1):
             patterns.append(Pattern(tones, alternates and is_usual and length not in LENGTHS))
         if may_lead and length > 3:  # A leading character (领字) puts the beats one later.
-            patterns += [Pattern(tones, False, "領字") for tones, _ in _opposed(length, ending, 2)]
+            patterns += [Pattern(tones, False) for tones, _ in _opposed(length, ending, 2)]
     return patterns
 
 
-def _of_verse(length: int, ending: int) -> Iterator[Pattern]:
+def _of_verse(length: int, ending: int) -> Iterator[tuple[list[int], bool]]:
     """Clauses of five or seven go as a couplet of regulated verse does, either way up."""
     for level_start in (False, True) if length in LENGTHS else ():
-        for tones, is_plain, name in couplet_patterns(length, level_start, False):
+        for tones, is_plain, _ in couplet_patterns(length, level_start, False):
             upper, lower = tones[:length], tones[length:]
             is_opposed = all(upper[beat] != lower[beat] for beat in range(1, length, 2))
-            both = (*upper, *lower) if ending == OBLIQUE else (*lower, *upper)
-            yield Pattern(both, is_plain and is_opposed, name)
+            both = [*upper, *lower] if ending == OBLIQUE else [*lower, *upper]
+            yield both, is_plain and is_opposed
 
 
 def _opposed(length: int, ending: int, first_beat: int) -> Iterator[tuple[list[int], bool]]:

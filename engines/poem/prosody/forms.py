@@ -33,6 +33,7 @@ class Form(NamedTuple):
     pinyin: str  # wan-xi-sha
     template: Callable[[], Template]  # The usual variant, which a tune gives this name.
     tune: Tune | None = None
+    alias: int = 0  # Which of the tune's names this is.
 
 
 def form_named(name: str) -> Form | None:
@@ -72,7 +73,7 @@ def _forms() -> Iterator[Form]:
         yield from (Form(*pair, template) for pair in zip(words[::2], words[1::2], strict=True))
     for tune in tunes():
         for alias, (name, pinyin) in enumerate(zip(tune.names, tune.pinyin, strict=True)):
-            yield Form(name, pinyin, partial(tune.variant, None, alias), tune)
+            yield Form(name, pinyin, partial(tune.variant, None, alias), tune, alias)
 
 
 @cache

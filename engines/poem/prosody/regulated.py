@@ -4,7 +4,15 @@ from dataclasses import replace
 from functools import cache
 from itertools import product
 
-from inkwright.engines.poem.prosody.template import Line, Passage, Pattern, Rhyme, Scheme, Template
+from inkwright.engines.poem.prosody.template import (
+    Line,
+    Passage,
+    Pattern,
+    Rescue,
+    Rhyme,
+    Scheme,
+    Template,
+)
 from inkwright.engines.poem.prosody.tones import EITHER, LEVEL, OBLIQUE, as_tones
 
 LENGTHS = {5: "五", 7: "七"}
@@ -23,14 +31,14 @@ _LICENSED = {(True, False): ["中平仄仄仄", "仄平仄平仄"]}
 _RESCUE = ("中仄中仄仄", "中平平仄平")
 # A level third character likewise balances 仄平仄. It is optional, but the writer supplies it.
 _UNBALANCED = ("中仄仄平仄", "中平仄仄平")
-# The names of these departures, by the endings of a couplet's two lines. The first that fits.
-_NAMES = {
-    ("中仄中仄仄", "中平平仄平"): "對句相救",
-    ("中平仄平仄", "中中中中中"): "特拗",
-    ("中平仄仄仄", "中中中中中"): "三仄尾",
-    ("中中中中中", "仄平平仄平"): "孤平自救",
-    ("仄平平仄平", "中中中中中"): "孤平自救",
-    ("中仄仄平仄", "中平平仄平"): "半拗相救",
+# The departures that have names, by the endings of a couplet's two lines.
+_RESCUES = {
+    "中仄中仄仄 中平平仄平": Rescue("對句相救", 0),
+    "中仄仄平仄 中平平仄平": Rescue("半拗相救", 0),
+    "中平仄平仄 中中中中中": Rescue("特拗", 0),
+    "中平仄仄仄 中中中中中": Rescue("三仄尾", 0),
+    "仄平平仄平 中中中中中": Rescue("孤平自救", 0),
+    "中中中中中 仄平平仄平": Rescue("孤平自救", 1),
 }
 
 
@@ -61,7 +69,7 @@ def couplet_patterns(length: int, level_start: bool, rhymed_opening: bool) -> li
         couplets.append(_RESCUE)
     unbalanced = set(_spelled_out(_UNBALANCED, length))
     return [
-        Pattern(tones, opening in plain and tones not in unbalanced, _name(tones))
+        Pattern(tones, opening in plain and tones not in unbalanced, _rescues(tones))
         for opening, closing in couplets
         for tones in _spelled_out((opening, closing), length)
     ]
@@ -100,11 +108,10 @@ def _spelled_out(endings: tuple[str, str], length: int) -> list[tuple[int, ...]]
     return list(product(*choices))
 
 
-def _name(tones: tuple[int, ...]) -> str:
+def _rescues(tones: tuple[int, ...]) -> tuple[Rescue, ...]:
     endings = tones[: len(tones) // 2][-5:] + tones[-5:]
-    fitting = (
-        name
-        for marks, name in _NAMES.items()
-        if all(map(int.__and__, endings, as_tones("".join(marks))))
+    return tuple(
+        rescue
+        for marks, rescue in _RESCUES.items()
+        if all(map(int.__and__, endings, as_tones(marks.replace(" ", ""))))
     )
-    return next(fitting, "")

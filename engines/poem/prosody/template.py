@@ -40,10 +40,17 @@ class Rhyme(NamedTuple):
     may_borrow: bool = False  # A neighbouring group (邻韵) will do.
 
 
+class Rescue(NamedTuple):
+    """An accepted departure from the textbook's pattern (拗救)."""
+
+    name: str
+    line: int  # Which of the passage's lines departs.
+
+
 class Pattern(NamedTuple):
     tones: Sequence[int]
     is_plain: bool = True  # Otherwise a licence: accepted, but written only when nothing else fits.
-    name: str = ""  # Of the 拗救 that it is, if any.
+    rescues: tuple[Rescue, ...] = ()
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,12 +64,12 @@ class Passage:
     lines: tuple[int, ...]
     tones: Tones  # (patterns, the cells of its lines end to end), each LEVEL, OBLIQUE or EITHER
     plain: Mask  # (patterns,)
-    names: tuple[str, ...]  # (patterns,)
+    rescues: tuple[tuple[Rescue, ...], ...]  # (patterns,)
 
     @classmethod
     def of(cls, lines: Sequence[int], patterns: Sequence[Pattern]) -> "Passage":
-        tones, plain, names = zip(*patterns, strict=True)
-        return cls(tuple(lines), np.array(tones, np.uint8), np.array(plain), names)
+        tones, plain, rescues = zip(*patterns, strict=True)
+        return cls(tuple(lines), np.array(tones, np.uint8), np.array(plain), rescues)
 
     def misfits(self, tones: Tones) -> Mask:
         """Where its cells' tones depart from each pattern, as (patterns, cells)."""

@@ -34,9 +34,10 @@ class Tune:
     notations: Sequence[str]  # One for each variant (体), the most used first.
 
     @cached_property
-    def sizes(self) -> list[int]:
-        """How many characters each variant has."""
-        return [len(re.sub(r"/\S+|[^PZXpz]", "", notation)) for notation in self.notations]
+    def lengths(self) -> list[list[int]]:
+        """Of each variant's lines, for a search that does not need their templates."""
+        bare = (re.sub(r"/\S+|[^PZXpz ]", "", notation) for notation in self.notations)
+        return [list(map(len, notation.split())) for notation in bare]
 
     def variant(self, index: int | None = None, alias: int = 0) -> Template:
         """Under one of its names, and by default the variant that is usual under that name."""

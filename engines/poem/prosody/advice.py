@@ -1,0 +1,135 @@
+"""What a teacher would add: remarks on what breaks no rule, and ways to mend what does."""
+
+from collections.abc import Callable, Iterator, Sequence
+from itertools import islice
+from typing import Protocol
+
+from inkwright.engines.poem.prosody.book import simplified, tones
+from inkwright.engines.poem.prosody.judging import judge
+from inkwright.engines.poem.prosody.mandarin import syllables
+from inkwright.engines.poem.prosody.parallelism import is_weak, likeness
+from inkwright.engines.poem.prosody.template import Template
+from inkwright.engines.poem.prosody.verdict import Advice, Mend, Verdict
+from inkwright.engines.poem.script import script_of, to_script
+from inkwright.language import say
+
+_REPLACEMENTS, _CANDIDATES = 3, 8  # A candidate may fail by the word that it makes.
+
+
+class Ranker(Protocol):
+    def __call__(
+        self,
+        lines: Sequence[str],
+        line: int,
+        column: int,
+        allowed: Callable[[str], bool],
+        count: int,
+    ) -> list[str]:
+        """The allowed characters that read best in that place, in the model's script."""
+
+
+def replacements(verdict: Verdict, mend: Mend, rank: Ranker) -> Advice | None:
+    book, lines, template = verdict.book, verdict.lines, verdict.form
+    assert template
+    script, used = script_of("".join(lines)) or "simplified", {*map(simplified, "".join(lines))}
+
+    def is_allowed(character: str) -> bool:
+        usual = book.usual_readings(character)
+        if not usual or not tones(usual) & mend.tone or simplified(character) in used:
+            return False
+        return not mend.rhymes or bool(book.rhyme_mask(usual, mend.tone) & mend.rhymes)
+
+    def mends(character: str) -> bool:
+        line = lines[mend.line]
+        changed = line[: mend.column] + character + line[mend.column + 1 :]
+        after = judge([*lines[: mend.line], changed, *lines[mend.line + 1 :]], template, book)
+        return len(after.faults) < len(verdict.faults)
+
+    ranked = rank(lines, mend.line, mend.column, is_allowed, _CANDIDATES)
+    candidates = dict.fromkeys(to_script(character, script) for character in ranked)
+    found = list(islice(filter(mends, candidates), _REPLACEMENTS))
+    why = say(
+        "in place of {character}, try {others}",
+        character=lines[mend.line][mend.column],
+        others="、".join(found),
+    )
+    return Advice(mend.line + 1, mend.column + 1, "換字", why, found) if found else None
+
+
+def remarks(verdict: Verdict) -> list[Advice]:
+    template = verdict.form
+    if not template or tuple(map(len, verdict.lines)) != template.lengths:
+        return []
+    return [*_repeated(verdict, template), *_crowded(verdict), *_unparallel(verdict, template)]
+
+
+def _repeated(verdict: Verdict, template: Template) -> Iterator[Advice]:
+    """重字. A character that comes again within its line (叠字, 花开花落) is taken as meant."""
+    faulted = {(fault.line, fault.position) for fault in verdict.faults}
+    seen: set[str] = set()
+    again: dict[str, tuple[int, int]] = {}
+    for line, characters in enumerate(verdict.lines):
+        for column, character in enumerate(characters):
+            place = line + 1, column + 1
+            if (
+                character in seen
+                and (line, column) not in template.repeats
+                and place not in faulted
+            ):
+                again.setdefault(character, place)
+        seen |= set(characters)
+    if again and template.genre != "couplet":
+        why = say("in more than one line: {characters}", characters="、".join(again))
+        yield Advice(*min(again.values()), "重字", why)
+
+
+def _crowded(verdict: Verdict) -> Iterator[Advice]:
+    """挤韵: a character within a line that chimes with the rhyme at its end, then and today."""
+    rhymes = verdict.scheme.rhymes if verdict.scheme else ()
+    for line, rhyme in enumerate(rhymes):
+        if not rhyme or rhyme.number not in verdict.rhymes:
+            continue
+        characters, family = verdict.lines[line], verdict.book.bit(verdict.rhymes[rhyme.number])
+        # Next to the rhyme, such a character makes a rhyming word (叠韵), as in 阑干.
+        for column, character in enumerate(characters[:-2]):
+            chimes = verdict.book.rhyme_mask(verdict.readings[line][column], rhyme.tone) & family
+            if (
+                chimes
+                and character != characters[-1]
+                and _final(character) == _final(characters[-1])
+            ):
+                why = say(
+                    "{character} chimes with the rhyme, {rhyme}",
+                    character=character,
+                    rhyme=characters[-1],
+                )
+                yield Advice(line + 1, column + 1, "擠韻", why)
+
+
+def _final(character: str) -> str:
+    return next((syllable.final for syllable, _ in syllables(character)), character)
+
+
+def _unparallel(verdict: Verdict, template: Template) -> Iterator[Advice]:
+    for above, below in template.parallels if verdict.scheme else ():
+        upper, lower = verdict.lines[above], verdict.lines[below]
+        doubles = [list(map(str.__eq__, line, line[1:])) for line in (upper, lower)]
+        if doubles[0] != doubles[1]:
+            column = list(map(bool.__ne__, *doubles)).index(True)
+            why = say(
+                "a doubled character should face another, but {upper} faces {lower}",
+                upper=upper[column : column + 2],
+                lower=lower[column : column + 2],
+            )
+        elif is_weak(upper, lower):
+            column = min(range(len(upper)), key=lambda n: likeness(upper[n], lower[n]))
+            why = say(
+                "this answers line {other} only loosely: poets seldom set {lower} against a word"
+                " like {upper}",
+                other=above + 1,
+                upper=upper[column],
+                lower=lower[column],
+            )
+        else:
+            continue
+        yield Advice(below + 1, column + 1, "對仗", why)
