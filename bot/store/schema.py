@@ -159,8 +159,10 @@ MIGRATIONS = [
     END;
 
     -- Until now, a story's next prompt was a copy of the end of an earlier reply.
-    CREATE TEMP TABLE told (id INTEGER PRIMARY KEY, guild_id, user_id, author_id, story, ending);
-    INSERT INTO told SELECT *, substr(story, -8) FROM (
+    CREATE TEMP TABLE told (
+        id INTEGER PRIMARY KEY, guild_id INT, user_id INT, author_id INT, story TEXT, ending TEXT
+    );
+    INSERT INTO told SELECT *, substr(story, -16) FROM (
         SELECT id, guild_id, user_id, author_id,
             coalesce(json_extract(result, '$.lead'), '') || json_extract(result, '$.text') AS story
         FROM generations WHERE engine = 'continue' AND result NOT NULL
@@ -168,7 +170,7 @@ MIGRATIONS = [
     CREATE INDEX told_by_ending ON told (guild_id, ending, id);
     CREATE INDEX told_at_length ON told (guild_id, user_id, id) WHERE length(story) > 900;
     UPDATE generations AS turn SET parent_id = coalesce(
-        (SELECT max(id) FROM told WHERE (guild_id, ending) = (turn.guild_id, substr(prompt, -8))
+        (SELECT max(id) FROM told WHERE (guild_id, ending) = (turn.guild_id, substr(prompt, -16))
             AND id < turn.id AND turn.author_id IN (user_id, author_id)
             AND substr(story, -length(prompt)) = prompt),
         -- "Continue this" on a reply that was too long to show had only the part that was shown.
