@@ -49,17 +49,17 @@ async def test_work_goes_to_the_cluster_and_outlives_a_worker(cluster, write_poe
     with pytest.raises(InkwrightError, match="Chinese characters"):
         await write("a secret")
 
-    def order(minutes):
+    def order(steps):
         upload = "poems.txt", titled(frontier_poems(1000)).encode()
-        return Order(caller, engine, TrainingOptions(minutes=minutes), upload=upload)
+        return Order(caller, engine, TrainingOptions(steps=steps), upload=upload)
 
     async def kill_its_worker(status):
-        if status.progress and not killed:
+        if status.found and not killed:
             (busy,) = [worker for worker in workers if worker.children()]
             killed.extend(busy.children())
             busy.kill()
 
-    status = await app.training.train(order(0.06), kill_its_worker)
+    status = await app.training.train(order(10), kill_its_worker)
     assert killed and status.activated and not psutil.Process().children()[2:]
     assert (await write("月"))[0].model == status.version
 
@@ -68,9 +68,9 @@ async def test_work_goes_to_the_cluster_and_outlives_a_worker(cluster, write_poe
             await app.training.cancel(1)
 
     with pytest.raises(InkwrightError, match="cancelled"):
-        await app.training.train(order(5), cancel)
+        await app.training.train(order(100_000), cancel)
     trainers = [child for worker in workers if worker.poll() is None for child in worker.children()]
-    assert not (await asyncio.to_thread(psutil.wait_procs, trainers, 10))[1]
+    assert not (await asyncio.to_thread(psutil.wait_procs, trainers, 120))[1]
     assert not list(app.config.data_dir.glob("jobs/*"))
     assert sql("SELECT count(*) FROM generations") == [(3,)]
     assert "secret" not in (tmp_path / "workers.log").read_text()

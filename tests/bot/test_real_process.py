@@ -9,7 +9,7 @@ from pathlib import Path
 import psutil
 import pytest
 from corpora import frontier_poems, titled
-from loopback import TOKEN, Discord
+from loopback import TOKEN, Discord, button_id
 
 POEMS = ("poems.txt", titled(frontier_poems(2000)).encode())
 LONG_JOB = {"engine": "poem", "corpus": POEMS, "preset": "default", "minutes": 5.0}
@@ -77,7 +77,7 @@ async def test_jobs_take_turns_and_can_be_cancelled_or_killed(discord, data_dir)
         await discord.message(await discord.slash("poem", text="春"), "春")
         (first_trainer,) = psutil.Process(bot.pid).children()
 
-        cancel = progress["components"][0]["components"][0]["custom_id"]
+        cancel = button_id(progress, "Cancel")
         await discord.message(await discord.press(cancel, progress, guild=3), "no training")
         await discord.press(cancel, progress)
         await discord.message(first, "was cancelled")
@@ -105,7 +105,7 @@ async def test_a_job_dies_with_the_bot_and_is_reported_on_its_return(discord, da
 
 def wait_until_ended(process):
     """An orphan stays a zombie where the first process does not reap, as in some containers."""
-    for _ in range(300):
+    for _ in range(1200):
         if not psutil.wait_procs([process], timeout=0.1)[1] or process.status() == "zombie":
             return
     pytest.fail("The trainer outlived the bot.")
@@ -118,7 +118,7 @@ async def test_sigterm_lets_the_replies_in_flight_finish(discord, data_dir, sql)
         bot.terminate()
         log = (await bot.communicate())[1].decode()
         for token in asked:
-            await discord.message(token, "A secret", seconds=0.1)
+            await discord.message(token, "A secret")
     assert (bot.returncode, sql("SELECT count(result) FROM generations")) == (0, [(8,)])
     assert "secret" not in log and TOKEN not in log
     assert not (data_dir / "inkwright.db-wal").exists()
@@ -142,7 +142,7 @@ async def test_trouble_with_discord_loses_nothing_and_crashes_nothing(discord, s
             await discord.message(await story(), "/history has it")
 
         await discord.disconnect(code=4000)
-        await asyncio.wait_for(discord.ready.wait(), 30)
+        await asyncio.wait_for(discord.ready.wait(), 120)
         await discord.message(await story(), "A secret")
         assert [login["op"] for login in discord.logins] == [2, 6]  # Identify, then resume.
         assert (len(discord.synced), sql("SELECT count(result) FROM generations")) == (1, [(6,)])

@@ -37,6 +37,11 @@ def respond(data, status=200, **headers):
     return web.Response(body=body, status=status, content_type="application/json", headers=headers)
 
 
+def button_id(message, label):
+    controls = (control for row in message["components"] for control in row["components"])
+    return next(control["custom_id"] for control in controls if control.get("label") == label)
+
+
 class Discord:
     def __init__(self):
         self.ready = asyncio.Event()
@@ -111,9 +116,16 @@ class Discord:
             2, data | {"resolved": {"attachments": attachments}}, guild, user
         )
 
-    async def press(self, custom_id, message, guild=1):
+    async def press(self, custom_id, message, guild=1, user=10):
         data = {"custom_id": custom_id, "component_type": 2}
-        return await self._interact(3, data, guild, 10, message=self._message(message))
+        return await self._interact(3, data, guild, user, message=self._message(message))
+
+    async def submit(self, custom_id, message, guild=1, user=10, **typed):
+        """Fill in the box that a button under `message` opened."""
+        inputs = [{"type": 4, "custom_id": name, "value": text} for name, text in typed.items()]
+        labels = [{"type": 18, "component": each} for each in inputs]
+        data = {"custom_id": custom_id, "components": labels}
+        return await self._interact(5, data, guild, user, message=self._message(message))
 
     async def message(self, where, containing="", seconds=120):
         """The first message sent to an interaction or a channel that has the given text."""
