@@ -50,7 +50,7 @@ async def test_work_goes_to_the_cluster_and_outlives_a_worker(cluster, write_poe
         await write("a secret")
 
     def order(steps):
-        upload = "poems.txt", titled(frontier_poems(1000)).encode()
+        upload = "poems.txt", titled(frontier_poems(300)).encode()
         return Order(caller, engine, TrainingOptions(steps=steps), upload=upload)
 
     async def kill_its_worker(status):
@@ -59,7 +59,7 @@ async def test_work_goes_to_the_cluster_and_outlives_a_worker(cluster, write_poe
             killed.extend(busy.children())
             busy.kill()
 
-    status = await app.training.train(order(10), kill_its_worker)
+    status = await app.training.train(order(4), kill_its_worker)
     assert killed and status.activated and not psutil.Process().children()[2:]
     assert (await write("月"))[0].model == status.version
 

@@ -11,7 +11,7 @@ import pytest
 from corpora import frontier_poems, titled
 from loopback import TOKEN, Discord, button_id
 
-POEMS = ("poems.txt", titled(frontier_poems(2000)).encode())
+POEMS = ("poems.txt", titled(frontier_poems(600)).encode())
 LONG_JOB = {"engine": "poem", "corpus": POEMS, "preset": "default", "minutes": 5.0}
 
 
@@ -83,7 +83,7 @@ async def test_jobs_take_turns_and_can_be_cancelled_or_killed(discord, data_dir)
         await discord.message(first, "was cancelled")
         assert not first_trainer.is_running()
 
-        await discord.message(queued, "Found 2,000 poems")
+        await discord.message(queued, "Found 600 poems")
         (second_trainer,) = psutil.Process(bot.pid).children()
         second_trainer.kill()
         await discord.message(queued, "was killed")

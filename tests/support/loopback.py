@@ -12,6 +12,7 @@ import sys
 import time
 from collections import defaultdict
 from contextlib import asynccontextmanager
+from functools import partialmethod
 from pathlib import Path
 
 from aiohttp import web
@@ -277,6 +278,9 @@ def launch():
     address = f"127.0.0.1:{sys.argv.pop(1)}"
     discord.http.Route.BASE = f"http://{address}/api"
     discord.gateway.DiscordWebSocket.DEFAULT_GATEWAY = yarl.URL(f"ws://{address}/gateway")
+    # The stand-in has no servers to wait for, and no limit on how fast shards may log in.
+    discord.Client.__init__ = partialmethod(discord.Client.__init__, guild_ready_timeout=0.05)
+    discord.Client.before_identify_hook = lambda *arguments, **options: asyncio.sleep(0)
     if path := os.environ.get("LOOPBACK_LAG_FILE"):
         record_lag(path)
     if sys.argv[1] == "run":
