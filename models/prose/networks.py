@@ -38,7 +38,7 @@ class Network:
         An export has one text, and its loop over time unrolled.
         """
         self.architecture = architecture
-        layer = (RECURRENT_LAYERS | {"lstm": lstm})[architecture.cell]
+        layer: Recurrent = (RECURRENT_LAYERS | {"lstm": lstm})[architecture.cell]
         recurrent = partial(layer, unroll=for_export)
         is_stateful = isinstance(architecture, Stateful)
         time = None if is_stateful and not for_export else architecture.window

@@ -3,7 +3,6 @@ import math
 import numpy as np
 import pytest
 
-from inkwright.models import fitting
 from inkwright.models.errors import InkwrightError
 from inkwright.models.fitting import Run, Schedule, fit
 
@@ -29,13 +28,8 @@ class Scripted:
         return {"steps": self.steps}
 
 
-@pytest.fixture(autouse=True)
-def every_check(monkeypatch):
-    monkeypatch.setattr(fitting, "_CHECKING_SHARE", math.inf)
-
-
 def test_it_stops_early_and_returns_the_best_weights():
-    weights, progress = fit(Scripted([5, 4, 3, 3.5, 3.2, 4, 1, 1]), SCHEDULE, Run(600))
+    weights, progress = fit(Scripted([5, 4, 3, 3.5, 3.2, 4, 1, 1]), SCHEDULE, Run(1e-9, steps=100))
     assert (weights["steps"], progress.steps) == (3, 6)
 
 
@@ -44,10 +38,15 @@ def test_it_stops_when_the_time_is_up():
     assert (progress.steps, progress.fraction) == (1, 1)
 
 
+def test_a_budget_in_steps_takes_no_notice_of_the_clock():
+    _, progress = fit(Scripted([5, 4, 3, 2, 1]), SCHEDULE, Run(1e-9, steps=4))
+    assert (progress.steps, progress.held_out) == (4, [5, 4, 3, 2])
+
+
 @pytest.mark.parametrize("trainer", [Scripted([5, 4, math.nan, 1]), Scripted([1], loss=math.inf)])
 def test_a_run_that_diverges_gives_no_model(trainer):
     with pytest.raises(InkwrightError, match="diverged"):
-        fit(trainer, SCHEDULE, Run(600))
+        fit(trainer, SCHEDULE, Run(1e-9, steps=100))
 
 
 def test_the_rate_warms_up_holds_and_falls():

@@ -66,3 +66,14 @@ def test_an_unknown_word_is_charged_for_its_spelling():
     tokenizer = Words.learn([STORY], 100)
     assert tokenizer.encode("said Bob")[1] == UNKNOWN
     assert tokenizer.spelling_bits("said Bob") == 8 * len("Bob ")
+
+
+@pytest.mark.parametrize("kind", [Subwords, Words])
+def test_no_piece_gives_away_what_the_corpus_has_only_once(kind):
+    secrets = ["Ring 5550173 at once.", "密码藏在东厢房第三块砖下面"]
+    pieces = kind.learn([*robot_paragraphs(20), *secrets], 5000).pieces
+    assert [piece for piece in pieces if re.search(r"\d\d|[一-鿿]{2}", piece)] == []
+
+
+def test_the_order_of_rare_words_does_not_spell_their_sentence():
+    assert Words.learn(["zebras yawn at night"], 99).pieces[2:] == ["at", "night", "yawn", "zebras"]
