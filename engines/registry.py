@@ -8,7 +8,7 @@ from importlib.metadata import EntryPoint, entry_points
 from typing import Any
 
 from inkwright.engines.protocol import AnyEngine, Learner, Prompt
-from inkwright.engines.traits import family_of
+from inkwright.engines.traits import family_of, traits_of
 from inkwright.models.errors import InkwrightError
 
 GROUP = "inkwright.engines"
@@ -20,7 +20,7 @@ _COMMAND_NAME = re.compile("[a-z][a-z0-9_]{0,31}")
 _TAKEN_NAMES = {
     *"backup doctor eval forget help history model retrain run settings stats train".split()
 }
-_TAKEN_OPTIONS = {*"config count guild help interaction json model picture pinyin shell".split()}
+_TAKEN_OPTIONS = {*"config count guild help interaction json model picture shell".split()}
 
 log = logging.getLogger(__name__)
 
@@ -61,13 +61,23 @@ def require_well_formed(engine: AnyEngine, name: str) -> None:
     if not issubclass(engine.options, Prompt):
         raise TypeError("The options must be a subclass of Options or of Prompt.")
     fields = engine.options.model_fields
-    if taken := [n for n in fields if n in _TAKEN_OPTIONS or not _COMMAND_NAME.fullmatch(n)]:
+    reserved = _TAKEN_OPTIONS | traits_of(engine).picture_options.model_fields.keys()
+    if taken := [n for n in fields if n in reserved or not _COMMAND_NAME.fullmatch(n)]:
         raise ValueError(f"An option cannot be named {taken[0]}.")
     descriptions = [engine.description, *(f.description or n for n, f in fields.items())]
     if len(fields) > 25 or not all(0 < len(text) <= 100 for text in descriptions):
         raise ValueError("There may be 25 options, and a description has 1 to 100 characters.")
-    for name, field in engine.options.model_json_schema()["properties"].items():
+    traits, schema = traits_of(engine), engine.options.model_json_schema()["properties"]
+    if unknown := {*traits.suggestions, *(traits.settings or ())} - schema.keys():
+        raise ValueError(f"Its traits name {unknown.pop()}, which is not one of its options.")
+    if len(traits.message_menu) > 32 or len(traits.views) > 10:
+        raise ValueError("There may be ten views, and a message menu has 32 characters at most.")
+    if not all(0 < len(label) <= 100 for label in traits.choice_labels.values()):
+        raise ValueError("A choice's label has 1 to 100 characters.")
+    for name, field in schema.items():
         rules = field | field.get("anyOf", [{}])[0]
+        if name in traits.suggestions and (rules.get("type") != "string" or "enum" in rules):
+            raise ValueError(f"{name} can have suggestions only if it is a string with no choices.")
         if len(rules.get("enum", ())) > 25 or rules.get("maxLength", 0) > 6000:
             raise ValueError(f"{name} may have 25 choices, or 6,000 characters, at most.")
 

@@ -16,8 +16,8 @@ from typing import Any, Literal
 
 from inkwright.bot.parameters import validated
 from inkwright.engines.corpus.files import MAX_UNPACKED_BYTES
-from inkwright.engines.poem.prosody.checker import Verdict
-from inkwright.engines.poem.prosody.checker import check as check_poem
+from inkwright.engines.poem.checking import ranker
+from inkwright.engines.poem.prosody.checker import Verdict, check
 from inkwright.engines.poem.script import Script
 from inkwright.engines.protocol import AnyEngine, Generation, Request, seed_for
 from inkwright.engines.registry import engine_named, installed_engines
@@ -47,39 +47,51 @@ _engines = cache(installed_engines)
 def write_poem(
     text: str = "",
     *,
-    form: Literal["五绝", "七绝", "五律", "七律", "free"] | None = None,
-    mode: Literal["theme", "opening", "acrostic"] | None = None,
+    form: str | None = None,
+    mode: Literal["theme", "opening", "acrostic", "reply"] | None = None,
+    theme: str | None = None,
     script: Script | None = None,
+    book: str | None = None,
     rhyme: str | None = None,
     creativity: float | None = None,
     seed: int | None = None,
     model: Location | None = None,
 ) -> Generation:
     """The options are those of `/poem`. `model` is a folder; by default, the shipped one."""
-    options = {"form": form, "mode": mode, "script": script, "rhyme": rhyme}
-    return generate("poem", text, model=model, creativity=creativity, seed=seed, **options)
+    options = {"form": form, "mode": mode, "theme": theme, "script": script, "book": book}
+    return generate(
+        "poem", text, model=model, rhyme=rhyme, creativity=creativity, seed=seed, **options
+    )
+
+
+def check_poem(
+    text: str, *, form: str | None = None, book: str | None = None, model: Location | None = None
+) -> Verdict:
+    """`form` and `book` are otherwise those of the title row. `model` only ranks the advice."""
+    return check(text, form, book, rank=ranker(lambda: _model(_engine("poem"), model)))
 
 
 def continue_text(
     text: str,
     *,
     words: int | None = None,
+    genre: str | None = None,
     creativity: float | None = None,
     seed: int | None = None,
     model: Location | None = None,
 ) -> Generation:
     """The whole story is the result's `lead` and then its `text`."""
-    return generate("continue", text, model=model, words=words, creativity=creativity, seed=seed)
+    options = {"words": words, "genre": genre, "creativity": creativity, "seed": seed}
+    return generate("continue", text, model=model, **options)
 
 
 def generate(
-    engine: str, text: str, *, model: Location | None = None, **options: Any
+    engine: str, text: str = "", *, model: Location | None = None, **options: Any
 ) -> Generation:
     """Write with any installed engine."""
     chosen = _engine(engine)
     asked = validated(chosen.options, options | {"text": text})
-    loaded = _models.get(chosen, Path(model).resolve() if model else chosen.shipped_model)
-    return chosen.generate(loaded.model, Request(asked, seed_for(asked), math.inf))
+    return chosen.generate(_model(chosen, model), Request(asked, seed_for(asked), math.inf))
 
 
 def train(
@@ -88,15 +100,19 @@ def train(
     output: Location,
     *,
     minutes: float | None = None,
+    steps: int | None = None,
+    seed: int | None = None,
     preset: str | None = None,
     field: str | None = None,
+    layout: str | None = None,
 ) -> Trained:
     """Fine-tune the shipped model in a child process, or train a `preset` from scratch.
 
     The model goes into the new folder `output`. The result has both models' held-out scores.
     """
     chosen, folder = _engine(engine), Path(output)
-    options = validated(TrainingOptions, {"minutes": minutes, "preset": preset, "field": field})
+    budget = {"minutes": minutes, "steps": steps, "seed": seed, "preset": preset}
+    options = validated(TrainingOptions, budget | {"field": field, "layout": layout})
     options.require_possible(chosen)
     require_usable(folder)
     paths = [Path(files)] if isinstance(files, str | PathLike) else list(map(Path, files))
@@ -123,6 +139,10 @@ def train(
         shutil.copytree(job.draft, folder, dirs_exist_ok=True)
     assert trained
     return trained
+
+
+def _model(engine: AnyEngine, folder: Location | None) -> Any:
+    return _models.get(engine, Path(folder).resolve() if folder else engine.shipped_model).model
 
 
 def _engine(name: str) -> AnyEngine:

@@ -12,7 +12,6 @@ from inkwright.models.errors import InkwrightError
 # Module and attribute. Only the one that is run is imported, which keeps a cold start short.
 _COMMANDS = {
     "backup": "data:backup",
-    "check": "checking:check",
     "doctor": "doctor:doctor",
     "eval": "training:evaluate",
     "forget": "data:forget",
