@@ -11,6 +11,8 @@ from inkwright.bot.chat.dispatcher import Dispatcher
 from inkwright.bot.chat.replies import in_time, tell
 from inkwright.bot.parameters import Parameter
 
+_BEFORE_HINT = " · "
+
 # It gets the interaction, then each option by name: None if left out, so that defaults can apply.
 Handler = Callable[..., Awaitable[None]]
 # From what has been typed to values that would do, each with a hint or "".
@@ -71,6 +73,15 @@ def private_answer(
         await tell(interaction, await in_time(interaction, work, private=True))
 
     return handler
+
+
+def label_of(value: str, hint: str) -> str:
+    return f"{value}{_BEFORE_HINT}{hint}" if hint else value
+
+
+def value_of(typed: str) -> str:
+    """After a paste, some clients send a suggestion's label in place of its value."""
+    return typed.partition(_BEFORE_HINT)[0]
 
 
 def containing(typed: str, values: Iterable[str]) -> dict[str, str]:

@@ -12,7 +12,15 @@ from discord import app_commands
 
 from inkwright.bot.chat.access import Audience, require
 from inkwright.bot.chat.dispatcher import Dispatcher
-from inkwright.bot.chat.features import Command, Group, MessageMenu, Offer, Suggest
+from inkwright.bot.chat.features import (
+    Command,
+    Group,
+    MessageMenu,
+    Offer,
+    Suggest,
+    label_of,
+    value_of,
+)
 from inkwright.bot.chat.replies import caller_of
 from inkwright.bot.parameters import Parameter
 from inkwright.engines.registry import engine_names
@@ -21,7 +29,7 @@ from inkwright.models.errors import InkwrightError
 
 AnyCommand = app_commands.Command[Any, ..., None] | app_commands.Group | app_commands.ContextMenu
 
-_BEFORE_HINT = " · "
+_LONGEST_VALUE = 97  # Its label has 100 characters, and must keep the mark before its hint.
 
 
 def build(dispatcher: Dispatcher, offer: Offer) -> AnyCommand:
@@ -79,9 +87,8 @@ def _slash_command(
 ) -> app_commands.Command[Any, ..., None]:
     async def handle(interaction: discord.Interaction, values: dict[str, Any]) -> None:
         await require(command.audience, interaction, dispatcher.app.settings)
-        # After a paste, some clients send a suggestion's label in place of its value.
         for name in command.suggestions:
-            values[name] = values[name] and values[name].partition(_BEFORE_HINT)[0]
+            values[name] = values[name] and value_of(values[name])
         await command.handler(interaction, **values)
 
     async def callback(interaction: discord.Interaction, /, **values: Any) -> None:
@@ -108,13 +115,13 @@ def _autocomplete(dispatcher: Dispatcher, audience: Audience, suggest: Suggest) 
         try:
             await require(audience, interaction, dispatcher.app.settings)
             with speaking(language):
-                hints = await suggest(interaction, typed.partition(_BEFORE_HINT)[0])
+                hints = await suggest(interaction, value_of(typed))
         except InkwrightError:
             return []
         return [
-            app_commands.Choice(name=f"{value}{hint and _BEFORE_HINT}{hint}"[:100], value=value)
+            app_commands.Choice(name=label_of(value, hint)[:100], value=value)
             for value, hint in hints.items()
-            if 0 < len(value) <= 100 - len(_BEFORE_HINT)
+            if 0 < len(value) <= _LONGEST_VALUE
         ][:25]
 
     return callback

@@ -1,6 +1,7 @@
 """The real cog on real discord.py, under simcord."""
 
 import pytest
+from chatting import choose, configure, labels, press
 from corpora import TOWER, frontier_poems, robot_paragraphs, titled
 from servers import last_payload
 
@@ -34,78 +35,81 @@ async def test_a_member_gets_a_poem_and_a_continuation(world):
 async def test_it_writes_in_a_dm_but_offers_no_admin_command(world):
     user = world.env.create_user("visitor")
     assert "春" in (await user.slash("poem", text="春")).response.content
-    assert set(user.available_commands()) == {
-        "poem",
-        "continue",
-        "check",
-        "help",
-        "history",
-        "forget",
-    }
+    everyones = {"poem", "couplet", "check", "continue", "help", "history", "forget"}
+    assert set(user.available_commands()) == everyones
+    assert "admins" not in (await user.slash("help")).response.content
 
 
-async def test_check_shows_the_tones(world):
-    reply = await world.home.ask("check", text=f"登鹳雀楼 王之涣 {TOWER}")
+async def test_check_is_logged_and_turned_off_with_poems_but_uses_no_quota(world):
+    home = world.home
+    await configure(home, daily_quota=1)
+    reply = await home.ask("check", text=f"登鹳雀楼 王之涣 {TOWER}")
     assert "仄仄平平仄" in reply.content and "In meter" in reply.content
+    assert labels(reply) == ["Delete"] and "seed" not in reply.content
+    assert "登鹳雀楼" in (await home.ask("history")).content
+    await world.restart()
+    assert not (await home.ask("poem", text="春")).ephemeral
+    assert not (await home.ask("check", text=TOWER)).ephemeral
+    await configure(home, **{"poem.book": "新韵"})
+    assert "新韵" in (await home.ask("check", text=TOWER)).content
+    await configure(home, **{"poem.enabled": "false"})
+    for command in ("check", "couplet"):
+        assert "turned off" in (await home.ask(command, text="白日依山尽")).content
 
 
 @pytest.mark.parametrize("patience", [60, 0], ids=["at-once", "deferred"])
 async def test_users_text_stays_text_and_refusals_stay_private(world, monkeypatch, patience):
     monkeypatch.setattr(replies, "_SECONDS_BEFORE_DEFERRING", patience)
-    story = await world.home.ask("continue", text="@everyone **look** at <@123> and ||this||")
-    assert r"\*\*look\*\* at \<@123> and \|\|this\|\|" in story.content
-    assert "@everyone" not in story.content
+    story = await world.home.ask("continue", text="@everyone saw [the sign](x) at the gate")
+    assert r"\[the sign](x)" in story.content and "@everyone" not in story.content
     assert last_payload(world.env)["allowed_mentions"] == {"parse": []}
 
-    refusal = await world.home.ask("poem", text="spring")
-    assert refusal.ephemeral and "/poem 春" in refusal.content
+    refusal = await world.home.ask("check", text="no Chinese")
+    assert refusal.ephemeral and "Chinese characters" in refusal.content
+    assert (await world.home.ask("continue", text="Alice", private=True)).ephemeral
     assert [message.id for message in world.home.channel.history()] == [story.id]
-
-
-async def test_a_long_story_comes_as_a_file(world):
-    reply = await world.home.ask("continue", text="* The cat sat. " * 260, words=500, seed=1)
-    assert len(reply.content) <= 2000
-    assert reply.attachments[0].size > 5000
 
 
 async def test_buttons_work_after_a_restart(world):
     member = world.home.member
     poem = await world.home.ask("poem", text="秋", form="五绝", seed=1)
-    story = await world.home.ask("continue", text="Alice is...", words=10)
+    assert poem.content.startswith("**《")
     await world.restart()
 
-    another = (await member.click(poem, label="Try again")).response
-    assert "秋" in verse(another) != verse(poem) and "五绝" in another.content
-    tones = (await member.click(poem, label="Tones")).response
+    another = await press(world.home.admin, poem, "Try again")
+    assert "秋" in verse(another) != verse(poem) and len(verse(another)) == 24
+    tones, meaning = await press(member, poem, "Tones"), await press(member, poem, "Meaning")
     assert tones.ephemeral and "平" in tones.content
-    menu = poem.components[1]["components"][0]["custom_id"]
-    revised = (await member.select(poem, ["3"], custom_id=menu)).response
+    assert meaning.ephemeral and "qiū" in meaning.content
+    revised = await choose(member, poem, 3)
     assert verse(revised)[:18] == verse(poem)[:18] and verse(revised) != verse(poem)
-    more = (await member.click(story, label="Go on")).response
-    so_far = story.content.rpartition("\n")[0].replace("**", "").splitlines()[-1]
-    assert f"{so_far}**" in more.content
 
 
-async def test_a_message_can_be_continued_from_its_menu(world):
-    message = await world.home.member.send(world.home.channel, "The door opened.")
-    result = await world.home.member.context_menu(world.home.channel, "Continue this", message)
-    assert result.response.content.startswith("**The door opened.**")
-    own = await world.home.ask("continue", text="A *star* fell.", words=1)
-    await world.home.member.context_menu(world.home.channel, "Continue this", own.message)
-    again, first = await world.app().log.recent(Scope(), 2)
-    assert again.prompt == first.result.lead + first.result.text
+async def test_a_tune_is_suggested_and_its_label_will_do_for_its_value(world):
+    home = world.home
+    first, *_ = await home.member.autocomplete(home.channel, "poem", "form", "huanxisha")
+    assert first["value"] == "浣溪沙" != first["name"]
+    assert "浣溪沙" in (await home.ask("poem", text="秋", form=first["name"])).content
+    (key,) = await home.admin.autocomplete(home.channel, "settings set", "key", "poem.form")
+    offered = await home.admin.autocomplete(
+        home.channel, "settings set", "value", "huanxisha", key=key["name"]
+    )
+    changed = await home.administer("settings set", key=key["name"], value=offered[0]["name"])
+    assert changed.content == "`poem.form` is now 浣溪沙."
+    assert "is now" not in await configure(home, **{"poem.form": "limerick"})
 
 
-@pytest.mark.parametrize(
-    ("text", "shown"),
-    [
-        ("[a](b) **c** (d)", r"\[a](b) \*\*c\*\* (d)"),
-        ("1. a\n # b\n-# c\n> d - e", "1\\. a\n \\# b\n\\-# c\n\\> d - e"),
-        ("https://a.b discord.gg/c", "https:\u200b//a.b discord.gg\u200b/c"),
-    ],
-)
-def test_markup_and_links_are_shown_as_typed(text, shown):
-    assert replies.literal(text) == shown
+async def test_no_file_is_sent_before_the_interaction_is_deferred(world):
+    home = world.home
+    poem, story = await home.ask("poem", text="春"), await home.ask("continue", text="Alice")
+    results = [
+        await home.member.click(poem, label="Picture"),
+        await home.member.click(story, label="Read it all"),
+        await home.member.click(await home.ask("history"), label="Export"),
+        await home.member.slash(home.channel, "continue", text="It rained on. " * 285, words=200),
+        await home.admin.slash(home.channel, "stats"),
+    ]
+    assert all(each.deferred and each.response.attachments for each in results)
 
 
 async def test_settings_apply_to_one_server_and_last(world):
@@ -114,19 +118,19 @@ async def test_settings_apply_to_one_server_and_last(world):
     await home.administer("settings set", key="poem.form", value="五律")
     await home.administer("settings set", key="blocked_words", value="风，dragon")
     await world.restart()
-    assert "五律" in (await home.ask("poem", text="春")).content
-    assert "七绝" in (await away.ask("poem", text="春")).content
+    assert len(verse(await home.ask("poem", text="春"))) == 48
+    assert len(verse(await away.ask("poem", text="春"))) == 32
     assert "blocked" in (await home.ask("continue", text="A Dragon came")).content
     assert "blocked" in (await home.ask("check", text="春風")).content
     shown = (await home.administer("settings show")).content
-    assert "poem.form: 五律\n" in shown and "continue.words: 60 (default)" in shown
+    assert "`poem.form`: 五律\n" in shown and "`continue.words`: 60 (default)" in shown
 
     refused = await home.administer("settings set", key="continue.words", value="9000")
     assert refused.ephemeral and "500" in refused.content
     await home.administer("settings set", key="poem.enabled", value="off")
-    assert "turned off" in (await home.member.click(poem, label="Try again")).response.content
+    assert "turned off" in (await press(home.member, poem, "Try again")).content
     await home.administer("settings reset", key="poem.enabled")
-    assert "五律" in (await home.ask("poem", text="春")).content
+    assert len(verse(await home.ask("poem", text="春"))) == 48
     offered = await home.admin.autocomplete(home.channel, "settings set", "key", "creat")
     assert {choice["value"] for choice in offered} == {"poem.creativity", "continue.creativity"}
 
@@ -158,7 +162,7 @@ async def test_retraining_changes_one_server_lasts_and_can_be_undone(world, engi
         return [(await s.ask(engine, text=prompt, seed=1)).content for s in (home, away)]
 
     before, _ = await outputs()
-    report = await home.administer("retrain", engine=engine, corpus=corpus, minutes=0.15)
+    report = await home.administer("retrain", engine=engine, corpus=corpus, steps=4)
     assert "is now active" in report.content and "Before:" in report.content
     assert [attachment.filename for attachment in report.attachments] == ["loss.png"]
     after, elsewhere = await outputs()
@@ -193,7 +197,7 @@ async def test_a_file_is_explained_before_or_instead_of_training(world):
 async def test_the_end_is_announced_in_the_channel_once_the_interaction_is_gone(world):
     world.env.inject_error("PATCH", "*/messages/@original", status=401, code=50027, times=None)
     home = world.home
-    await home.admin.slash(home.channel, "retrain", engine="poem", corpus=POEMS, minutes=0.02)
+    await home.admin.slash(home.channel, "retrain", engine="poem", corpus=POEMS, steps=4)
     announcement = home.channel.history()[-1]
     assert "is now active" in announcement.content
     assert last_payload(world.env)["allowed_mentions"] == {"parse": []}

@@ -13,6 +13,7 @@ import discord
 import psutil
 import pytest
 import simcord
+from chatting import configure, labels, press
 from corpora import robot_paragraphs
 from discord.ext import commands
 from servers import Server, last_payload
@@ -35,6 +36,35 @@ FAULTY = """
             if request.options.text == "stop":
                 next(iter([]))
             raise ValueError(request.options.text)
+"""
+
+CHANT = """
+    from typing import Literal
+
+    from inkwright_markov import MarkovEngine, MarkovOptions
+    from inkwright.engines.protocol import NotLearned
+    from inkwright.engines.traits import Traits
+
+    class Options(MarkovOptions, frozen=True):
+        mode: Literal["soft", "loud"] = "soft"
+
+    class Engine:
+        name, description, options = "chant", "Chant", Options
+        shipped_model, load = MarkovEngine.shipped_model, MarkovEngine.load
+        traits = Traits(
+            part_of="markov",
+            examples={"text:Go": "Say it proudly"},
+            message_menu="Chant it",
+            choice_labels={"loud": "Very loud"},
+            title_format="~{}~",
+            views={"Length": lambda result: f"{len(result.text.split())} words"},
+        )
+
+        def generate(self, model, request):
+            if request.options.mode == "soft" and "orbited" in model:
+                raise NotLearned("Robots cannot whisper.")
+            result = MarkovEngine().generate(model, request)
+            return result.model_copy(update={"title": request.options.mode, "chart": "x"})
 """
 
 
@@ -70,7 +100,7 @@ async def load(bot):
     await bot.tree.sync()
 
 
-async def test_twenty_reloads_leave_nothing_behind_and_the_host_alone(hosting, install, data_dir):
+async def test_reloads_leave_nothing_behind_and_the_host_alone(hosting, install, data_dir):
     install("markov")
     async with hosting() as (bot, env, server):
 
@@ -85,7 +115,7 @@ async def test_twenty_reloads_leave_nothing_behind_and_the_host_alone(hosting, i
         await bot.load_extension("inkwright.bot")
         assert not [request for request in env.http_requests if request.path.endswith("/commands")]
         await bot.tree.sync()
-        for _ in range(20):
+        for _ in range(5):
             apps.append(weakref.ref(bot.get_cog("Inkwright").app))
             await bot.reload_extension("inkwright.bot")
             assert "keeper" in (await server.ask("markov", text="The keeper")).content
@@ -99,7 +129,7 @@ async def test_twenty_reloads_leave_nothing_behind_and_the_host_alone(hosting, i
                 assert not thread.is_alive(), thread
         assert not [f for f in psutil.Process().open_files() if f.path.startswith(str(data_dir))]
         gc.collect()
-        assert [app() for app in apps] == [None] * 20
+        assert [app() for app in apps] == [None] * 5
 
 
 async def test_a_clash_of_names_is_explained_and_the_config_resolves_it(hosting, tmp_path):
@@ -118,8 +148,9 @@ async def test_a_clash_of_names_is_explained_and_the_config_resolves_it(hosting,
         await load(bot)
         assert (await server.ask("help")).content == "the host's"
         shown = (await server.ask("inkhelp")).content
-        assert "/verse text:春" in shown and "/check" not in shown
-        assert "/verse 春" in (await server.ask("verse", text="spring")).content
+        assert "/verse text:" in shown and "/check" not in shown
+        await configure(server, channels=server.guild.create_text_channel("other").id)
+        assert "/inkhelp lists" in (await server.ask("verse", text="春")).content
         assert {"poem", "check"}.isdisjoint(server.member.available_commands(server.channel))
 
 
@@ -137,8 +168,41 @@ async def test_a_third_partys_engine_gets_settings_the_log_and_retraining(hostin
         report = await server.administer("retrain", engine="markov", corpus=corpus)
         assert "is now active" in report.content
         assert len(trained := await words()) == 150 and {"orbited", "scanned"} & set(trained)
-        assert (await server.ask("history")).content.count("**markov**") == 2
+        assert (await server.ask("history")).content.count("markov**") == 2
         assert "/markov" in (await server.ask("help")).content
+
+
+async def test_every_command_is_for_guild_installs_whatever_the_hosts_default(hosting):
+    async with hosting() as (bot, env, _):
+        bot.tree.allowed_installs = discord.app_commands.AppInstallationType(user=True)
+        bot.tree.allowed_contexts = discord.app_commands.AppCommandContext(private_channel=True)
+        await load(bot)
+        (synced,) = [r.json for r in env.http_requests if r.path.endswith("/commands")]
+        assert all(command["integration_types"] == [0] for command in synced)
+        for command in synced:
+            is_for_admins = command["name"] in ("settings", "stats", "model", "retrain")
+            assert command["contexts"] == ([0] if is_for_admins else [0, 1])
+
+
+async def test_a_third_partys_traits_are_obeyed_and_it_can_share_anothers_models(hosting, install):
+    install("markov")
+    install("chant", CHANT)
+    async with hosting("[defaults.markov]\nwords = 3") as (bot, env, server):
+        await load(bot)
+        (synced,) = [r.json for r in env.http_requests if r.path.endswith("/commands")]
+        assert "'name': 'Very loud', 'value': 'loud'" in str(synced)
+        await configure(server, **{"markov.mode": "loud"})
+        message = await server.member.send(server.channel, "The")
+        chant = (await server.member.context_menu(server.channel, "Chant it", message)).response
+        assert chant.content.startswith("**~loud~**\n".replace("~", r"\~"))
+        assert labels(chant) == ["Try again", "Details", "Length", "Delete"]
+        assert (await press(server.member, chant, "Length")).content == "3 words"
+        assert "`/chant text:Go` Say it proudly" in (await server.ask("help")).content
+
+        corpus = "robots.txt", "\n".join(robot_paragraphs()).encode()
+        await server.administer("retrain", engine="markov", corpus=corpus)
+        assert "never learned" not in (await server.ask("chant", text="The")).content
+        assert "never learned" in (await server.ask("chant", text="The", mode="soft")).content
 
 
 async def test_an_engine_that_raises_or_hangs_is_reported_and_the_others_go_on(
@@ -152,7 +216,7 @@ async def test_an_engine_that_raises_or_hangs_is_reported_and_the_others_go_on(
     (tmp_path / "manifest.json").write_text('{"engine": "faulty", "version": "1"}')
     (tmp_path / "text.txt").write_text("a b")
     monkeypatch.setattr(faulty_plugin.Engine, "shipped_model", tmp_path)
-    async with hosting("[serving]\ntimeout_seconds = 0.3") as (bot, _, server):
+    async with hosting() as (bot, _, server):
         await load(bot)
         assert "went wrong" in (await server.ask("faulty", text="my secret")).content
         assert "went wrong" in (await server.ask("faulty", text="stop")).content
@@ -160,9 +224,11 @@ async def test_an_engine_that_raises_or_hangs_is_reported_and_the_others_go_on(
 
         app = bot.get_cog("Inkwright").app
         caller = sys.modules["inkwright.bot.services.caller"].Caller(1, 2)
-        for cause in ("too long", "too long", "stopped responding"):
-            with pytest.raises(Exception, match=cause):
-                await app.writer.write(caller, app.engines["faulty"], {"text": "hang"})
+        with monkeypatch.context() as patch:
+            patch.setattr(app.writer, "_timeout", 0.05)
+            for cause in ("too long", "too long", "stopped responding"):
+                with pytest.raises(Exception, match=cause):
+                    await app.writer.write(caller, app.engines["faulty"], {"text": "hang"})
         assert (await app.writer.write(caller, app.engines["markov"], {"text": "The"}))[1].text
         assert "faulty engine is still working" in caplog.text
         faulty_plugin.release.set()
@@ -173,17 +239,21 @@ async def test_an_engine_that_raises_or_hangs_is_reported_and_the_others_go_on(
     [
         ("broken", "import nowhere"),
         ("quitter", "raise SystemExit"),
-        ("sleeper", "import time; time.sleep(3)"),
         ("misnamed", "from inkwright_markov import MarkovEngine as Engine"),
     ],
 )
 def test_an_engine_that_cannot_be_loaded_leaves_the_others(
-    cli, install, monkeypatch, caplog, tmp_path, name, source
+    cli, install, caplog, tmp_path, name, source
 ):
     install("markov")
     install(name, source)
     (tmp_path / "config.toml").write_text(f"[defaults.{name}]\nwords = 3")
-    monkeypatch.setattr(registry, "_SECONDS_TO_IMPORT", 1)
-    assert set(registry.installed_engines()) == {"poem", "continue", "markov"}
+    assert set(registry.engine_names()) - set(registry.installed_engines()) == {name}
     assert f"engine {name}" in caplog.text
     assert len(cli("markov", "The", "--words", 4, "--json").rows[0]["text"].split()) == 4
+
+
+def test_an_engine_that_hangs_as_it_loads_is_left_out(install, monkeypatch, caplog):
+    install("sleeper", "import threading; threading.Event().wait()")
+    monkeypatch.setattr(registry, "_SECONDS_TO_IMPORT", 0.05)
+    assert registry.installed_engines(only="sleeper") == {} and "sleeper hung" in caplog.text

@@ -9,7 +9,15 @@ from typing import Any
 import discord
 
 from inkwright.bot.chat.access import Audience
-from inkwright.bot.chat.features import Command, Feature, Group, Offer, containing, private_answer
+from inkwright.bot.chat.features import (
+    Command,
+    Feature,
+    Group,
+    Offer,
+    containing,
+    private_answer,
+    value_of,
+)
 from inkwright.bot.chat.markup import Markup, literal
 from inkwright.bot.chat.reading import can_name
 from inkwright.bot.chat.replies import caller_of
@@ -94,7 +102,7 @@ class ServerSettings(Feature):
         return {key: _described(known[key]) for key in containing(typed, known)}
 
     async def _values(self, interaction: discord.Interaction, typed: str) -> Mapping[str, str]:
-        setting = self.app.settings.known.get(interaction.namespace.key)
+        setting = self.app.settings.known.get(value_of(interaction.namespace.key or ""))
         if setting is None:
             return {}
         if setting.suggest:
