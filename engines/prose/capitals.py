@@ -32,10 +32,8 @@ def _calmed(teller: Storyteller, paragraph: str) -> str:
         small, capital = word.lower(), word.capitalize()
         if word == "I" or not (is_all_capitals or small in teller.lexicon):
             return word
-        # A word that the books mostly have with a capital takes fewer tokens so.
-        as_small, as_capital = (len(teller.model.tokenizer.encode(w)) for w in (small, capital))
-        is_name = small not in teller.lexicon or as_capital < as_small
         is_suffix = before[-1:] == "'" and before[-2:-1].isalpha()
-        return capital if _SENTENCE_START.search(before) or (is_name and not is_suffix) else small
+        is_name = teller.is_name(word) and not is_suffix
+        return capital if is_name or _SENTENCE_START.search(before) else small
 
     return (WORD if is_all_capitals else _SHOUTED).sub(calmed, paragraph)

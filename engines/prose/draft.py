@@ -10,6 +10,7 @@ from inkwright.engines.prose.memory import remembered_part, shared_length
 from inkwright.engines.prose.quotes import adds_stray_quote, leaves_quote_open
 from inkwright.engines.prose.rules import Rules
 from inkwright.engines.prose.scene import Scene
+from inkwright.engines.prose.steering import Steering
 from inkwright.engines.prose.storyteller import Storyteller
 from inkwright.engines.prose.words import unfinished_word, words_of
 from inkwright.models.arrays import Floats, Ids, Mask
@@ -18,8 +19,6 @@ from inkwright.models.prose.model import Context
 _LONGEST_WORD = 40
 _LONGEST_NUMBER = 4  # Digits. A longer one may be somebody's, out of the training text.
 _BEFORE_A_WORD = "\"'([-—/"  # A word may follow these with no space.
-_HASTE = 0.3  # Added to the logits of full stops, for each word past the length asked for.
-_WEARINESS, _WEARY_TOKENS = 0.4, 48  # Off a word's logit, for each use within so many tokens.
 
 
 @dataclass
@@ -46,18 +45,16 @@ class StoryDraft:
         self._story = in_sentence_case(teller, remembered_part(scene.story))
         self._paragraph = self._story.rpartition("\n")[2]
         self._tokens = teller.model.tokenizer.encode(self._story)
+        self._steering = Steering(teller, scene, self._story, self._tokens)
         allowed = teller.fit_after(self._story)
         if self._story[-1] not in _BEFORE_A_WORD:
             allowed = allowed & ~teller.joins_word
         self._steps = [_Step(teller.memory.read(self._tokens, scene.genre, deadline), allowed)]
 
     def options(self) -> Floats:
-        teller, step = self._teller, self._steps[-1]
+        step = self._steps[-1]
         logits: Floats = np.log(step.context.predict() + 1e-30)
-        if (overrun := step.word_count - self._scene.words) > 0:
-            logits += _HASTE * overrun * teller.ends_sentence
-        recent = np.array([each.token for each in self._steps[1:][-_WEARY_TOKENS:]], np.intp)
-        np.subtract.at(logits, recent, _WEARINESS * teller.starts_plain_word[recent])
+        self._steering.steer(logits, self._written_tokens(), step.written, step.word_count)
         logits[~step.allowed] = logits[step.vetoed] = -np.inf
         return logits[None]
 
@@ -91,12 +88,15 @@ class StoryDraft:
         text = finished(self._story, self._steps[-1].settled, self._scene.words)
         # The next turn will read it as the tokenizer spells it, which may not be as it was written.
         spelled = self._teller.model.tokenizer.encode(self._story + text)
-        tokens = self._tokens + [step.token for step in self._steps[1:]]
+        tokens = self._tokens + self._written_tokens()
         agreed = shared_length(spelled, tokens)
         if agreed > len(self._tokens):
             context = self._steps[agreed - len(self._tokens)].context
             self._teller.memory.keep(tokens[:agreed], self._scene.genre, context)
         return text
+
+    def _written_tokens(self) -> list[int]:
+        return [step.token for step in self._steps[1:]]
 
     def _is_made_up(self, word: str) -> bool:
         """Subwords can spell what is no word, or garble a name. Only cased scripts are judged."""

@@ -60,17 +60,17 @@ class Lexicon:
         if len(self._words) < _SMALLEST_LEXICON:
             return False
         words = set(words_of(_NAME.sub("", prompt)))
-        signs = {name: len(words & common) for name, common in _common_words().items()}
+        signs = {name: len(words & common) for name, common in common_words().items()}
         unknown = [word for word in words if word.isalpha() and word not in self._words]
         if not signs["English"] and sum(not word.isascii() for word in unknown) >= _FEWEST_SIGNS:
             return True
         likeliest = max(signs, key=signs.__getitem__)  # English, where others only equal it.
-        common = _common_words()[likeliest]
+        common = common_words()[likeliest]
         is_known = len(common & self._words) >= _LEAST_KNOWN * len(common)
         return signs[likeliest] >= _FEWEST_SIGNS and not is_known
 
 
 @cache
-def _common_words() -> dict[str, set[str]]:
+def common_words() -> dict[str, set[str]]:
     rows = read_rows("common_words.tsv")
     return {language: set(words.split()) for language, words in rows}

@@ -9,7 +9,6 @@ import threading
 import zlib
 from collections import OrderedDict
 from collections.abc import Sequence
-from copy import deepcopy
 
 from inkwright.models.prose.model import Context, ProseModel
 from inkwright.models.sampler import check_deadline
@@ -51,7 +50,7 @@ class Memory:
         return context
 
     def keep(self, tokens: Sequence[int], genre: str | None, context: Context) -> None:
-        key, own = (genre, tuple(tokens)), self._fork(context)
+        key, own = (genre, tuple(tokens)), context.fork()
         with self._lock:
             self._kept[key] = own
             self._kept.move_to_end(key)
@@ -67,7 +66,4 @@ class Memory:
             }
         if not fitting:
             return 0, Context(self._model, genre)
-        return max(fitting), self._fork(fitting[max(fitting)])
-
-    def _fork(self, context: Context) -> Context:
-        return deepcopy(context, {id(self._model): self._model})
+        return max(fitting), fitting[max(fitting)].fork()

@@ -7,12 +7,12 @@ import numpy as np
 
 from inkwright.engines.prose.language import Lexicon
 from inkwright.engines.prose.memory import Memory
+from inkwright.engines.prose.token_kinds import TokenKinds
 from inkwright.engines.prose.words import unfinished_word
 from inkwright.models.arrays import Mask
 from inkwright.models.fingerprints import Fingerprints
 from inkwright.models.prose.model import ProseModel
 
-_SENTENCE_MARK = re.compile("[.!?。！？]")
 _PAUSES = tuple(",;:，。、；：！？")
 _NO_WORD = re.compile(r"\W{5}")
 
@@ -25,13 +25,11 @@ class Storyteller:
         self.lexicon = Lexicon.load(folder)
         pieces = self.model.tokenizer.pieces
         self.writable = np.array([bool(piece) for piece in pieces])
-        self.ends_sentence = np.array([bool(_SENTENCE_MARK.search(piece)) for piece in pieces])
         # What each token would add after a letter.
         additions = [self.model.tokenizer.addition("a", token) for token in range(len(pieces))]
+        self.kinds = TokenKinds(additions)
         self.joins_word = np.array([bool(unfinished_word(text[:1])) for text in additions])
         self.starts_word = np.array([text.lstrip()[:1].isalnum() for text in additions])
-        is_plain = [text.lstrip()[:1].isalpha() and not text[:2].isupper() for text in additions]
-        self.starts_plain_word = np.array(is_plain) & ~self.joins_word
         self._after_pause = self.writable & [not text.startswith(_PAUSES) for text in additions]
         self._after_break: Mask = self._after_pause & [text != "\n" for text in additions]
 
@@ -42,3 +40,10 @@ class Storyteller:
         if text.endswith("\n"):
             return self._after_break
         return self._after_pause if text.endswith(_PAUSES) else self.writable
+
+    def is_name(self, word: str) -> bool:
+        """One that the books lack, or mostly have with a capital: it then takes fewer tokens so."""
+        as_small, as_capital = (
+            len(self.model.tokenizer.encode(form)) for form in (word.lower(), word.capitalize())
+        )
+        return word.lower() not in self.lexicon or as_capital < as_small

@@ -96,5 +96,11 @@ class Context:
         """A copy to go back to. It shares the pointer's places, whose older ones do not change."""
         return copy(self)
 
+    def fork(self) -> "Context":
+        """A copy that shares nothing which changes, and so may go its own way."""
+        own = copy(self)
+        own._places = self._places and self._places.copy(self._count)
+        return own
+
     def _stepped(self, state: Floats) -> Step:
         return self._model.step(self._recent[-self._model.architecture.window :], state)

@@ -13,6 +13,7 @@ CONTEXT, KIND, RECENCY = 96, 32, 3  # The parts of a cue, in order.
 CUE = CONTEXT + KIND + RECENCY
 SERVED_PLACES = 2048
 HIGHEST_OFFER = 40  # Logits above the vocabulary's. More would add nothing, and could overflow.
+_ROOM = 256
 
 
 def recency(distances: Ids) -> Floats:
@@ -25,11 +26,11 @@ _RECENCY = recency(np.arange(SERVED_PLACES, 0, -1))
 
 
 class Places:
-    """What a reading remembers. Going back to an earlier count forgets what came after it."""
+    """What a context remembers. Going back to an earlier count forgets what came after it."""
 
-    def __init__(self) -> None:
-        self._keys = np.empty((256, CONTEXT + KIND), np.float32)
-        self._followers = np.empty(256, np.intp)
+    def __init__(self, room: int = _ROOM) -> None:
+        self._keys = np.empty((room, CONTEXT + KIND), np.float32)
+        self._followers = np.empty(room, np.intp)
 
     def record(self, place: int, cue: Floats, follower: int, kind: Floats) -> None:
         if place == len(self._keys):
@@ -37,6 +38,12 @@ class Places:
             self._followers = np.concatenate([self._followers, self._followers])
         self._keys[place, :CONTEXT], self._keys[place, CONTEXT:] = cue[:CONTEXT], kind
         self._followers[place] = follower
+
+    def copy(self, count: int) -> "Places":
+        """The first `count` places, with room for some more."""
+        own = Places(count + _ROOM)
+        own._keys[:count], own._followers[:count] = self._keys[:count], self._followers[:count]
+        return own
 
     def scores(self, count: int, cue: Floats) -> tuple[Ids, Floats]:
         """The tokens on offer after `count` have been read, and the logit of each offer."""

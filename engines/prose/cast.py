@@ -1,0 +1,35 @@
+"""Who is in an English story, so far as single words tell."""
+
+import tomllib
+from collections.abc import Callable
+from functools import cache
+from importlib.resources import files
+
+from inkwright.engines.prose.words import WORD, words_of
+
+_PRONOUNS = {"male": "he him his himself", "female": "she her hers herself"}
+_PEOPLE = {
+    "male": "man men boy gentleman fellow father husband brother son uncle king prince duke mr sir",
+    "female": "woman women girl lady mother wife sister daughter aunt queen princess mrs miss",
+}
+
+
+@cache
+def _listed() -> dict[str, frozenset[str]]:
+    """The names and roles that the network is trained with."""
+    listing = tomllib.loads(files(__package__).joinpath("names.toml").read_text("utf-8"))
+    return {kind: frozenset(row.lower().split()) for kind, row in listing.items()}
+
+
+def strangers(story: str, is_name: Callable[[str], bool]) -> set[str]:
+    """Words for people who are not in `story`, and the pronouns of a sex that it lacks."""
+    words, listed = set(words_of(story)), _listed()
+    absent = set().union(*listed.values(), *map(str.split, _PEOPLE.values())) - words
+    names = {word.lower() for word in WORD.findall(story) if word.istitle()}
+    if any(map(is_name, names - listed["male"] - listed["female"])):
+        return absent  # That one may be of either sex.
+    for sex, pronouns in _PRONOUNS.items():
+        signs = {*pronouns.split(), *_PEOPLE[sex].split(), *listed[sex]}
+        if words.isdisjoint(signs):
+            absent.update(pronouns.split())
+    return absent

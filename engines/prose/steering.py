@@ -1,0 +1,140 @@
+"""Leaning the network toward the user's scene. Left alone, it drifts, and echoes itself.
+
+Every weight is in logits.
+"""
+
+import re
+from typing import NamedTuple
+
+import numpy as np
+
+from inkwright.engines.prose import voice
+from inkwright.engines.prose.cast import strangers
+from inkwright.engines.prose.language import common_words
+from inkwright.engines.prose.quotes import closing_quotes
+from inkwright.engines.prose.scene import Scene
+from inkwright.engines.prose.storyteller import Storyteller
+from inkwright.models.arrays import Floats, Ids
+
+_HASTE = 0.3  # For full stops, for each word past the length asked for.
+_WEARINESS, _SLIGHT_WEARINESS = 1.0, 0.2  # Against a word, for each recent use of it.
+_ECHO = 4.0  # Against a word that would carry on a phrase that the story has had.
+_VOICE = 6.0  # Against narration in another person or tense.
+_NARRATOR = 1.0  # For "I" or "you" at first, in a story that is told so.
+_STRANGER = 3.0  # Against a person who is not in the story.
+_NEW_NAME = 4.0
+_SUBJECT = 1.5  # For each thing that the user named, until it is used.
+_SPEECH = 1.5  # Against opening a quotation: its talk is emptier than its narration.
+_EARLY_BREAK = 3.0  # Against a new paragraph at first, since the scene often changes there.
+
+_RECENT_TOKENS = 80
+_OPENING_WORDS = 30
+_TELLING_CHARACTERS = 1500  # Of the story's end, which give its voice and its people.
+_ARTICLES = "the a an his her my your our their that".split()
+_THING = re.compile(rf"\b(?i:{'|'.join(_ARTICLES)}) ([a-z]+)(?: ([a-z]+)(?=[.,]))?")
+
+
+class _Place(NamedTuple):
+    """Where the next token stands."""
+
+    is_first: bool
+    is_early: bool
+    is_speech: bool
+    starts_sentence: bool
+    follows_article: bool
+    may_start_participle: bool
+    may_end_participle: bool
+
+    @classmethod
+    def after(cls, paragraph: str, written: str, count: int) -> "_Place":
+        text = paragraph + written
+        *_, before, last = ["", "", *text[-30:].lower().replace("'", " ").split()]
+        return cls(
+            is_first=not written,
+            is_early=count < _OPENING_WORDS,
+            is_speech=bool(closing_quotes(text)),
+            starts_sentence=text[-1] in ".!?\n\"'",
+            follows_article=last in _ARTICLES,
+            may_start_participle=last in voice.BEFORE_A_PARTICIPLE,
+            may_end_participle=before in voice.BEFORE_A_PARTICIPLE,
+        )
+
+
+class Steering:
+    def __init__(self, teller: Storyteller, scene: Scene, story: str, tokens: list[int]) -> None:
+        """`story` and its `tokens` are as the network has read them."""
+        self._kinds = kinds = teller.kinds
+        self._wanted, self._paragraph = scene.words, story.rpartition("\n")[2]
+        self._tokens = np.array(tokens)
+        self._is_verse = teller.model.is_verse
+        # A model that was taught one server's books should bring their people and manner along.
+        self._is_general = bool(teller.model.genres) and not len(teller.model.phrasebook.phrases)
+        ending = story[-_TELLING_CHARACTERS:]
+        self._voice = None if self._is_verse else voice.Voice.of(ending, scene.typed)
+        self._strangers = kinds.of(strangers(ending, teller.is_name))
+        self._new_names = kinds.is_capital.copy()
+        self._new_names[tokens] = False
+        self._things = np.zeros(len(kinds.begins_word), np.float32)
+        for thing in _things_in(scene.typed[-300:] or scene.story[:200]):
+            self._things[teller.model.tokenizer.encode(thing)[:1]] = _SUBJECT
+        usual = np.where(kinds.is_telling, _WEARINESS, _SLIGHT_WEARINESS) * kinds.begins_word
+        self._weariness = (usual + self._things).astype(np.float32)
+        self._leanings: dict[_Place, Floats] = {}
+
+    def steer(self, logits: Floats, tokens: list[int], written: str, count: int) -> None:
+        """Change the `logits` of what follows `tokens`, which are `written` in `count` words."""
+        place = _Place.after(self._paragraph, written, count)
+        if place not in self._leanings:
+            self._leanings[place] = self._leaning(place)
+        logits += self._leanings[place]
+        if count > self._wanted:
+            logits[self._kinds.ends_sentence] += _HASTE * (count - self._wanted)
+        recent = np.array(tokens[-_RECENT_TOKENS:], np.intp)
+        np.subtract.at(logits, recent, self._weariness[recent])
+        logits[self._echoes(np.concatenate([self._tokens, np.array(tokens, np.intp)]))] -= _ECHO
+
+    def _echoes(self, tokens: Ids) -> Ids:
+        """The words that followed the last two tokens lately, or the last three at any time."""
+        at = np.flatnonzero(tokens[2:-1] == tokens[-1]) + 2
+        if len(at):
+            at = at[tokens[at - 1] == tokens[-2]]
+            at = at[(tokens[at - 2] == tokens[-3]) | (at >= len(tokens) - _RECENT_TOKENS)]
+        followers: Ids = tokens[at + 1]
+        return followers[self._kinds.begins_word[followers] & ~self._kinds.is_capital[followers]]
+
+    def _leaning(self, place: _Place) -> Floats:
+        leaning = self._things * place.follows_article
+        if place.is_early and not self._is_verse:
+            leaning[self._kinds.is_line_break] -= _EARLY_BREAK
+        if self._is_general:
+            self._keep_cast(leaning, place)
+        if self._voice and not place.is_speech:
+            self._keep_voice(leaning, place, self._voice)
+        return leaning
+
+    def _keep_cast(self, leaning: Floats, place: _Place) -> None:
+        kinds = self._kinds
+        if place.starts_sentence:  # Any word has a capital here, so only listed names are known.
+            leaning[self._strangers & kinds.is_capital] -= _STRANGER
+            leaning[kinds.is_quote] -= _SPEECH * (not place.is_speech)
+        elif not place.is_first:  # As in "Her name was", the user may be asking for one.
+            leaning[self._new_names] -= _NEW_NAME
+            leaning[self._strangers] -= _STRANGER * (place.is_early and not place.is_speech)
+
+    def _keep_voice(self, leaning: Floats, place: _Place, told: voice.Voice) -> None:
+        kinds = self._kinds
+        for is_used, words in (
+            (told.has_narrator, voice.FIRST_PERSON),
+            (told.addresses_reader, voice.SECOND_PERSON),
+        ):
+            leaning[kinds.of(words)] += _NARRATOR * place.is_early if is_used else -_VOICE
+        if told.is_present:
+            leaning[kinds.is_past] -= _VOICE * (not place.may_start_participle)
+            leaning[kinds.ends_past] -= _VOICE * (not place.may_end_participle)
+        elif told.is_present is False:
+            leaning[kinds.of(voice.PRESENT)] -= _VOICE / 2
+
+
+def _things_in(text: str) -> set[str]:
+    words = {word for found in _THING.findall(text) for word in found if len(word) > 2}
+    return {word for word in words - common_words()["English"] if not voice.is_past(word)}
