@@ -5,8 +5,10 @@ from corpora import TOWER
 
 from inkwright import api
 
-WASHING_STREAM = "一曲新词酒一杯，去年天气旧亭台。夕阳西下几时回。"
-"无可奈何花落去，似曾相识燕归来。小园香径独徘徊。"
+WASHING_STREAM = (
+    "一曲新词酒一杯，去年天气旧亭台。夕阳西下几时回。"
+    "无可奈何花落去，似曾相识燕归来。小园香径独徘徊。"
+)
 
 
 def test_a_poem_is_written_and_judged_by_the_same_options():

@@ -1,7 +1,8 @@
 """The real cog on real discord.py, under simcord."""
 
+import discord
 import pytest
-from chatting import choose, configure, labels, press
+from chatting import body, choose, configure, labels, press
 from corpora import TOWER, frontier_poems, robot_paragraphs, titled
 from servers import last_payload
 
@@ -102,14 +103,19 @@ async def test_a_tune_is_suggested_and_its_label_will_do_for_its_value(world):
 async def test_no_file_is_sent_before_the_interaction_is_deferred(world):
     home = world.home
     poem, story = await home.ask("poem", text="春"), await home.ask("continue", text="Alice")
+    page = await home.ask("history")
+    earlier = len(world.env.http_requests)
     results = [
         await home.member.click(poem, label="Picture"),
         await home.member.click(story, label="Read it all"),
-        await home.member.click(await home.ask("history"), label="Export"),
+        await home.member.click(page, label="Export"),
         await home.member.slash(home.channel, "continue", text="It rained on. " * 285, words=200),
         await home.admin.slash(home.channel, "stats"),
     ]
-    assert all(each.deferred and each.response.attachments for each in results)
+    assert all(each.response.attachments for each in results)
+    first_answers = [r.json for r in world.env.http_requests[earlier:] if "callback" in r.path]
+    deferral = discord.InteractionResponseType.deferred_channel_message.value
+    assert [answer["type"] for answer in first_answers] == [deferral] * 5
 
 
 async def test_settings_apply_to_one_server_and_last(world):
@@ -159,7 +165,7 @@ async def test_retraining_changes_one_server_lasts_and_can_be_undone(world, engi
     home, away = world.home, world.away
 
     async def outputs():
-        return [(await s.ask(engine, text=prompt, seed=1)).content for s in (home, away)]
+        return [body(await s.ask(engine, text=prompt, seed=1)) for s in (home, away)]
 
     before, _ = await outputs()
     report = await home.administer("retrain", engine=engine, corpus=corpus, steps=4)

@@ -14,6 +14,7 @@ from inkwright.engines.corpus.documents import Corpus
 from inkwright.engines.corpus.files import Source
 from inkwright.engines.prose.corpus import read_paragraphs
 from inkwright.engines.protocol import Generation, Lesson, Options, Request
+from inkwright.engines.traits import Traits
 from inkwright.models.errors import InkwrightError
 from inkwright.models.sampler import check_deadline
 
@@ -33,6 +34,11 @@ class MarkovEngine:
     description = "Ramble on from your last word"
     options = MarkovOptions
     shipped_model = Path(__file__).parent / "shipped"
+    traits = Traits(
+        writes="en",
+        examples={"text:The keeper words:12": "Twelve words that follow from your last"},
+        message_menu="Ramble on",
+    )
 
     def load(self, folder: Path) -> Chain:
         chain: Chain = defaultdict(Counter)
