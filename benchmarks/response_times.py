@@ -52,6 +52,7 @@ def at_the_command_line(data, passage):
     timed("continue", "continue", "The ferryman was...", runs=5)
     timed("continue, 4,000 characters", "continue", passage, runs=3)
     timed("check", "check", TOWER, runs=3)
+    timed("couplet", "couplet", "海阔凭鱼跃", runs=3)
     timed("history", "history", runs=3)
     timed("poem --picture", "poem", "雪", "--picture", "poem.png")
     timed("continue --count 1000", "continue", "The ferryman was...", "--count", 1000)
@@ -81,15 +82,26 @@ async def through_discord(discord, passage):
     def slash(command, **options):
         return lambda _: discord.slash(command, guild=2, **options)
 
+    def press(message, label):
+        controls = [each for row in message["components"] for each in row["components"]]
+        (custom_id,) = [each["custom_id"] for each in controls if each.get("label") == label]
+        return lambda _: discord.press(custom_id, message, guild=2)
+
     await timed("/poem, the first after start-up", slash("poem", text="雪"), runs=1)
-    for form in ("五绝", "五律", "七律", "free", "七绝"):
+    for form in ("五绝", "五律", "七律", "free", "浣溪沙", "沁园春", "七绝"):
         poem = await timed(f"/poem {form}", slash("poem", text="雪", form=form))
     for mode in ("opening", "acrostic"):
         await timed(f"/poem {mode}", slash("poem", text="江上晚来", mode=mode))
-    picture = poem["components"][0]["components"][2]["custom_id"]
-    await timed("Picture", lambda _: discord.press(picture, poem, guild=2))
+    await timed("/poem in English", slash("poem", text="missing home in the rain"))
+    await timed("/couplet", slash("couplet", text="海阔凭鱼跃"))
+    for label in ("Picture", "Meaning"):
+        await timed(label, press(poem, label))
     await timed("/check", slash("check", text=TOWER))
-    await timed("/continue", slash("continue", text="The ferryman was..."), runs=31)
+    await timed("/check, with a fault", slash("check", text=TOWER.replace("河", "水")))
+    story = await timed("/continue", slash("continue", text="The ferryman was..."), runs=31)
+    await timed("Go on, turns 2 to 42", press(story, "Go on"), runs=41)
+    story = await timed("Go on, turns 43 to 57", press(story, "Go on"))
+    await timed("Read it all, to its first page", press(story, "Read it all"), runs=5)
     await timed("/continue, 4,000 characters", slash("continue", text=passage))
 
     async def after_another_model(_):

@@ -71,6 +71,14 @@ def is_asker(interaction: discord.Interaction) -> bool:
     return bool(origin and origin.user.id == interaction.user.id)
 
 
+def require_voice(interaction: discord.Interaction) -> None:
+    """Buttons work in a read-only channel too, and must not be a way to post one's words there."""
+    held, is_thread = interaction.permissions, isinstance(interaction.channel, discord.Thread)
+    may_speak = held.send_messages_in_threads if is_thread else held.send_messages
+    if interaction.guild_id and not (may_speak or is_admin(interaction)):
+        raise InkwrightError("That needs permission to send messages in this channel.")
+
+
 def require_files(interaction: discord.Interaction) -> None:
     if interaction.guild_id and not interaction.app_permissions.attach_files:
         raise _lacking([say("Attach Files")])

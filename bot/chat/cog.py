@@ -73,6 +73,9 @@ class Inkwright(commands.Cog, name=COG_NAME):
             offered += [retraining.command()]
             for command in as_configured(offered, self._config.commands):
                 self._add(command, undo)
+            # A cog's own listeners are taken away before the replies in flight have finished.
+            self._bot.add_listener(self._route_press, "on_interaction")
+            undo.callback(self._bot.remove_listener, self._route_press, "on_interaction")
             undo.push_async_callback(self._upkeep.stop)
             undo.push_async_callback(dispatcher.close)
             undo.push_async_callback(retraining.stop)
@@ -99,8 +102,7 @@ class Inkwright(commands.Cog, name=COG_NAME):
         """An outage is another event, `on_guild_unavailable`."""
         await self.app.privacy.left(guild.id)
 
-    @commands.Cog.listener()
-    async def on_interaction(self, interaction: discord.Interaction) -> None:
+    async def _route_press(self, interaction: discord.Interaction) -> None:
         """discord.py can route a button by its id after a restart, but not a box."""
         action, subject = pressed(interaction) or ("", "")
         if handler := self._presses.get(action):

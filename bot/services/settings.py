@@ -12,6 +12,7 @@ from pydantic import (
     BeforeValidator,
     Field,
     StringConstraints,
+    TypeAdapter,
     ValidationError,
 )
 
@@ -87,16 +88,12 @@ class Setting:
         return ["true", "false"] if is_switch else list(map(str, self.parameter.choices))
 
     def parse(self, value: Any) -> Any:
-        name = self.parameter.name
+        adapter = TypeAdapter(self.owner.model_fields[self.parameter.name].rebuild_annotation())
         value = next((c for c in self.parameter.choices if str(c).lower() == value), value)
-        # The other fields are left blank, so that this one's own validators can be run alone.
-        blank = {other: "" for other, f in self.owner.model_fields.items() if f.is_required()}
-        options = self.owner.model_construct(None, **blank)
         try:
-            self.owner.__pydantic_validator__.validate_assignment(options, name, value)
+            return adapter.dump_python(adapter.validate_python(value), mode="json")
         except ValidationError as error:
             raise InkwrightError(explain(error, self.key)) from None
-        return options.model_dump(mode="json", include={name})[name]
 
 
 class Settings:

@@ -1,8 +1,11 @@
 """The real cog on real discord.py, under simcord."""
 
+import shutil
+from pathlib import Path
+
 import discord
 import pytest
-from chatting import body, choose, configure, labels, press
+from chatting import body, choose, configure, labels, press, read_it_all
 from corpora import TOWER, frontier_poems, robot_paragraphs, titled
 from servers import last_payload
 
@@ -84,6 +87,25 @@ async def test_buttons_work_after_a_restart(world):
     assert meaning.ephemeral and "qiū" in meaning.content
     revised = await choose(member, poem, 3)
     assert verse(revised)[:18] == verse(poem)[:18] and verse(revised) != verse(poem)
+
+
+async def test_buttons_posted_under_format_2_still_work(world, data_dir, sql):
+    home = world.home
+    await world.env.bot.remove_cog("Inkwright")
+    shutil.rmtree(data_dir)
+    shutil.copytree(Path(__file__).parents[1] / "fixtures/format-2", data_dir)
+    for table in ("generations", "models", "activations", "settings"):
+        sql(f"UPDATE {table} SET guild_id = ?", home.guild.id)
+    await world.restart()
+    ids = ["again:1", "picture:1", "pinyin:1", "again:2", "follow:2"]
+    view = discord.ui.View()
+    for each in ids:
+        view.add_item(discord.ui.Button(label=each, custom_id=f"inkwright:{each}"))
+    view.stop()
+    message = await world.env.bot.get_channel(home.channel.id).send("Old replies", view=view)
+    answers = [await press(home.member, message, each) for each in ids]
+    assert not any(each.ephemeral for each in answers)
+    assert (await read_it_all(home.member, answers[-1]))[1].startswith("The robot often measured")
 
 
 async def test_a_tune_is_suggested_and_its_label_will_do_for_its_value(world):

@@ -188,6 +188,28 @@ async def test_a_refused_line_is_given_back_and_stays_out_of_the_story(world):
     assert words((await read_it_all(home.member, first))[1]) == words(body(first))
 
 
+async def test_a_line_cannot_be_added_in_a_read_only_channel(world):
+    home = world.home
+    denied = {home.guild.default_role: discord.PermissionOverwrite(send_messages=False)}
+    news = home.guild.create_text_channel("news", overwrites=denied)
+    story = (await home.admin.slash(news, "continue", text="It began.", words=3)).response
+    refusal = await press(home.member, story, "Add my line")
+    assert refusal.ephemeral and "permission to send" in refusal.content
+
+
+async def test_without_embeds_a_long_turn_is_cut_between_words_and_attached(world):
+    home = world.home
+    denied = {home.guild.default_role: discord.PermissionOverwrite(embed_links=False)}
+    plain = home.guild.create_text_channel("plain", overwrites=denied)
+    for role in world.env.backend.get_guild(home.guild.id).roles.values():
+        role.permissions &= ~discord.Permissions(administrator=True).value
+    result = await home.member.slash(plain, "continue", text="It rained. " * 30, words=500, seed=1)
+    reply, text = result.response, (await latest(world)).result.text
+    shown = words(body(reply).split("**")[2])
+    assert not reply.embeds and len(shown) > 100 and shown == words(text)[: len(shown)]
+    assert (await reply.attachments[0].read()).decode().endswith(text)
+
+
 async def test_a_long_turn_is_shown_whole_and_a_long_story_in_pages(world):
     home = world.home
     turn = await begin(home, "The lamp went out. " * 20, words=500, seed=1)

@@ -8,7 +8,7 @@ from typing import Any
 import discord
 from pydantic.fields import FieldInfo
 
-from inkwright.bot.chat.access import require_files
+from inkwright.bot.chat.access import require_files, require_voice
 from inkwright.bot.chat.controls import box, button, filled_in, view_of
 from inkwright.bot.chat.features import Presses
 from inkwright.bot.chat.replies import caller_of, in_time, is_on_private_message, reply
@@ -40,6 +40,7 @@ class Pictures(ResultFeature):
 
     async def _open_box(self, interaction: discord.Interaction, subject: str) -> None:
         """This subject starts with the engine's name, since a box cannot wait for the log."""
+        require_voice(interaction)
         name, _, subject = subject.partition(".")
         engine = engine_named(self.app.engines, name)
         fields = _fields(engine, str)

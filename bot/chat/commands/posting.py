@@ -4,7 +4,7 @@ from contextlib import suppress
 
 import discord
 
-from inkwright.bot.chat.access import is_asker, is_moderator
+from inkwright.bot.chat.access import is_asker, is_moderator, require_voice
 from inkwright.bot.chat.controls import view_of
 from inkwright.bot.chat.dispatcher import DISCORD_TROUBLE
 from inkwright.bot.chat.features import Presses
@@ -20,6 +20,7 @@ class Posting(ResultFeature):
         return {"post": self._post, "delete": self._delete}
 
     async def _post(self, interaction: discord.Interaction, entry_id: str) -> None:
+        require_voice(interaction)
         await interaction.response.defer()
         engine, draft, _ = await self.recall(interaction, entry_id)
         if not await self.app.log.move(draft.id, "private", "posted"):

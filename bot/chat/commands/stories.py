@@ -2,6 +2,7 @@
 
 import discord
 
+from inkwright.bot.chat.access import require_voice
 from inkwright.bot.chat.controls import box, filled_in
 from inkwright.bot.chat.features import Presses
 from inkwright.bot.chat.markup import pages, runs, small_print
@@ -23,6 +24,7 @@ class Storytelling(ResultFeature):
 
     async def _open_box(self, interaction: discord.Interaction, entry_id: str) -> None:
         """A box cannot follow a deferral, so nothing that might be slow comes before it."""
+        require_voice(interaction)
         line: discord.ui.TextInput[discord.ui.Modal] = discord.ui.TextInput(
             custom_id="line",
             style=discord.TextStyle.paragraph,
@@ -35,6 +37,7 @@ class Storytelling(ResultFeature):
     async def _add_line(self, interaction: discord.Interaction, entry_id: str) -> None:
         typed = filled_in(interaction)["line"]
         try:
+            require_voice(interaction)
             engine, entry, _ = await self.recall(interaction, entry_id)
             line, remarks = await self.read(interaction, typed)
             origin = Origin(Link.ADD_LINE if line.strip() else Link.GO_ON, entry)
