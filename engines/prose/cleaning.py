@@ -19,7 +19,10 @@ _MOST_NOISE, _SPARE_FIGURES = 0.1, 6  # More figures and symbols than this are n
 _WRAPPED_WIDTHS = range(45, 101)
 
 _THINKING = re.compile(r"\A.*</think>|<think>.*", re.S)
-_ABOUT_THE_TEXT = r"\b(?:story|continuation|passage|text|version|narrative|scene|excerpt|prompt)\b"
+_ABOUT_THE_TEXT = (
+    r"\b(?:story|continuation|passage|text|version|revision|narrative|scene|excerpt|prompt"
+    r"|sentence)\b"
+)
 _PREAMBLE = re.compile(
     rf"""\A(?:\s*(?:
         (?:sure|certainly|of\ course|okay|absolutely)[,!.]\s*(?:\n|(?=here\b|I'd|I'll|I\ can))
@@ -45,7 +48,7 @@ _NOT_STORY = re.compile(
       | \(?(?:I\ hope\ (?:this|you\ (?:enjoy|like))|let\ me\ know|would\ you\ like\ me
            |feel\ free\ to|do\ you\ want\ me\ to\ continue)\b
       | (?:this|the\ above)\ (?:\w+\ )?{_ABOUT_THE_TEXT}\ (?:is|was\ written|[a-z]{{3,}}s)\b
-      | in\ this\ (?:\w+\ )?{_ABOUT_THE_TEXT}
+      | (?:in\ this|your|a\ possible|here's\ a\ revised)\ (?:\w+\ )?{_ABOUT_THE_TEXT}
       | I(?:'m\ sorry,\ but\ I)?\ ?(?:can't|cannot|won't|am\ unable\ to)
            \ (?:continue|write|help|assist|fulfill?|provide|create|generate)\b[^\n.]{{0,40}}?
            (?:{_ABOUT_THE_TEXT}|\b(?:request|content|with\ that|with\ this)\b)
@@ -131,7 +134,9 @@ def _joined(story: str, text: str, gap: str) -> str:
             return text  # It closes the story's quotation.
         is_new_paragraph = "\n" in gap or (not gap and text[0] == '"')
         return ("\n" if is_new_paragraph else _space_between(story, text)) + text.lstrip(".,;:!? ")
-    if story[-1].isalpha() and gap != " " and _NEW_SENTENCE.match(text):
+    last_sentence = re.split(r"[.!?\n]", story)[-1]
+    begins_again = text[0].isupper() and words_of(text)[:1] == words_of(last_sentence)[:1]
+    if story[-1].isalpha() and gap != " " and (begins_again or _NEW_SENTENCE.match(text)):
         return f"… {text}"  # It has left the story's sentence unfinished.
     is_attached = text[0] in ".,;:!?)—-" or _WORD_ENDING.match(text) or re.match('" |"$', text)
     is_opened = re.search(r"""(?:[(—-]|(?<!\S)["'])\Z""", story)
