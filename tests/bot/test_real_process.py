@@ -33,6 +33,7 @@ async def test_it_answers_stops_on_sigterm_and_syncs_only_once(discord):
         async with discord.bot() as bot:
             reply = await discord.message(await discord.slash("poem", text="春"))
             assert "春" in reply["content"]
+            assert (await discord.suggestions("check", "form", "浣溪"))[0]["value"] == "浣溪沙"
             bot.terminate()
             log = (await bot.communicate())[1].decode()
             assert bot.returncode == 0

@@ -117,6 +117,15 @@ class Discord:
             2, data | {"resolved": {"attachments": attachments}}, guild, user
         )
 
+    async def suggestions(self, command, option, typed, guild=1):
+        """What autocomplete offers."""
+        focused = {"name": option, "type": 3, "value": typed, "focused": True}
+        data = {"id": "5", "name": command, "type": 1, "options": [focused]}
+        token = await self._interact(4, data, guild, 10)
+        async with asyncio.timeout(120):
+            await self._changed[token].wait()
+        return self.messages[token][0]["choices"]
+
     async def press(self, custom_id, message, guild=1, user=10):
         data = {"custom_id": custom_id, "component_type": 2}
         return await self._interact(3, data, guild, user, message=self._message(message))
