@@ -1,13 +1,19 @@
 """What can be asked of the poem engine."""
 
 from dataclasses import dataclass
-from typing import Literal
+from typing import Annotated, Literal
 
-from pydantic import BaseModel, Field, field_validator
+from pydantic import AfterValidator, BaseModel, Field
 from pydantic.json_schema import SkipJsonSchema
 
+from inkwright.engines.poem.prosody.books import Book
+from inkwright.engines.poem.prosody.forms import find_form
 from inkwright.engines.poem.script import Script
 from inkwright.engines.protocol import Options
+from inkwright.engines.traits import PictureOptions
+from inkwright.models.errors import InkwrightError
+
+FREE = "free"
 
 
 @dataclass(frozen=True)
@@ -26,29 +32,74 @@ class Revision(BaseModel, frozen=True):
     lines: list[str]
     own: list[Phrase]  # These stay, even in that line.
     line: int
+    tune: str = ""
+
+
+def _form_name(typed: str) -> str:
+    if typed.strip().lower() in (FREE, "自由", "自由体", "自由體"):
+        return FREE
+    form = find_form(typed)
+    if form.template().genre == "couplet":
+        raise InkwrightError("Couplets have a command of their own: /couplet.")
+    return form.name
+
+
+BookOption = Annotated[
+    Book | None,
+    Field(description="Which sounds rhyme: the old ones, as by default, or today's Mandarin"),
+]
+ScriptOption = Annotated[
+    Script | None, Field(description="Which Chinese characters to use: by default, as you typed")
+]
 
 
 class PoemOptions(Options, frozen=True):
     text: str = Field(
-        default="", max_length=200, description="A theme such as 春, an opening, or a name"
+        default="",
+        max_length=200,
+        description="What it is about, in Chinese or English: 春, missing home, 祝妈妈生日快乐",
     )
-    form: Literal["五绝", "七绝", "五律", "七律", "free"] = Field(
+    form: Annotated[str, AfterValidator(_form_name)] = Field(
         default="七绝",
-        description="Four lines (绝) or eight (律), of five characters or seven; or free",
+        max_length=100,
+        description="Its shape: four lines (绝), eight (律), a song's tune such as 浣溪沙, or free",
     )
-    mode: Literal["theme", "opening", "acrostic"] = Field(
+    mode: Literal["theme", "opening", "acrostic", "reply"] = Field(
         default="theme",
-        description="Whether the text is a theme, the opening, or the heads of the lines",
+        description="Your text is the subject, the opening, the lines' heads, or a poem to answer",
     )
-    script: Script | None = Field(default=None, description="By default, the script of your text")
+    theme: str | None = Field(
+        default=None,
+        max_length=200,
+        description="What an acrostic, an opening or a reply should be about",
+    )
+    script: ScriptOption = None
+    book: BookOption = None
     rhyme: str | None = Field(
         default=None,
         max_length=10,
-        description="A rhyme group such as 一东, or a character to rhyme with",
+        description="A character to rhyme with, or a rhyme group such as 一东",
     )
     revision: SkipJsonSchema[Revision | None] = None  # Set by a follow-up, never typed.
 
-    @field_validator("form", mode="before")
-    @classmethod
-    def _in_either_script(cls, form: object) -> object:
-        return form.replace("絕", "绝") if isinstance(form, str) else form
+
+class CoupletOptions(Options, frozen=True):
+    text: str = Field(
+        default="", max_length=200, description="The upper line in Chinese, to be answered"
+    )
+    theme: str | None = Field(
+        default=None,
+        max_length=200,
+        description="What it is about, in Chinese or English. With no upper line, both are written",
+    )
+    script: ScriptOption = None
+    book: BookOption = None
+
+
+class InscriptionOptions(PictureOptions, frozen=True):
+    dedication: str = Field(
+        default="", max_length=24, title="Dedication", description="Whom the picture is for"
+    )
+    signature: str = Field(
+        default="", max_length=12, title="Signature", description="Whom the picture is from"
+    )

@@ -36,12 +36,12 @@ def script_of(text: str) -> Script | None:
     return None if balance == 0 else "traditional" if balance > 0 else "simplified"
 
 
-def to_model_script(text: str) -> str:
-    """Character for character, so positions in the result are positions in `text`."""
-    if script_of(text) == "simplified":
-        converted = _convert("s2t", text)
-        if len(converted) == len(text):
-            text = "".join(map(_as_in_verse, text, converted))
+def to_model_script(text: str, presumed: Script | None = None) -> str:
+    """Character for character. `presumed` settles a text that could be in either, like 白云."""
+    if (script_of(text) or presumed) == "simplified":
+        traditional = _convert("s2t", text)
+        if len(traditional) == len(text):
+            text = "".join(map(_as_in_verse, text, traditional))
     return "".join(map(standard_form, text))
 
 
@@ -54,6 +54,13 @@ def to_script(text: str, script: Script) -> str:
     pairs = enumerate(zip(text, _convert("t2s", text), strict=True))
     plain = (new if _is_familiar(new) and at not in kept else old for at, (old, new) in pairs)
     return "".join(plain).translate(AS_PRINTED)
+
+
+def converted(text: str, script: Script) -> str:
+    """From whichever script it was typed in."""
+    if script == "simplified" and script_of(text) != "traditional":
+        return to_script(text, script)
+    return to_script(to_model_script(text, "simplified"), script)
 
 
 def as_read(text: str) -> str:
@@ -87,8 +94,8 @@ def standard_form(character: str) -> str:
     return standard_forms().get(character, character)
 
 
-def _as_in_verse(typed: str, converted: str) -> str:
-    return converted if converted == typed else converted.translate(_IN_VERSE)
+def _as_in_verse(typed: str, traditional: str) -> str:
+    return traditional if traditional == typed else traditional.translate(_IN_VERSE)
 
 
 @cache

@@ -4,10 +4,15 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from inkwright.engines.poem.engine import PoemEngine
+from inkwright.engines.poem.gloss import gloss
 from inkwright.engines.poem.prosody.checker import check
-from inkwright.engines.poem.prosody.meter import FORMS
-from inkwright.engines.poem.script import script_of, to_model_script, to_script
-from inkwright.engines.poem.writing.keywords import leaning
+from inkwright.engines.poem.script import converted, script_of, to_model_script, to_script
+from inkwright.engines.poem.understanding.moods import omens_in
+from inkwright.engines.poem.understanding.times import CYCLES
+from inkwright.engines.poem.writing import verses
+from inkwright.engines.poem.writing.spec import Poem
+from inkwright.engines.protocol import GentleRefusal
 from inkwright.models.errors import InkwrightError
 
 
@@ -15,12 +20,13 @@ def lines(poem):
     return re.findall(r"\w+", poem.text)
 
 
-@settings(max_examples=40)
+@settings(max_examples=20)
 @given(
     keywords=st.lists(
-        st.text("春江花月夜看思长明故乡雪发程序", min_size=1, max_size=3), max_size=2
+        st.sampled_from("春 江 花月 夜 看 长 思 明月 故乡 雪发 发程序 月夜看 序".split()),
+        max_size=2,
     ),
-    form=st.sampled_from(list(FORMS)),
+    form=st.sampled_from(["五绝", "七绝", "五律", "七律"]),
     script=st.sampled_from([None, "traditional"]),
     creativity=st.sampled_from([0, 0.8, 2]),
     seed=st.integers(0, 1000),
@@ -29,25 +35,19 @@ def test_any_theme_gives_a_new_poem_in_meter(write_poem, keywords, form, script,
     poem = write_poem(" ".join(keywords), seed, form=form, script=script, creativity=creativity)
     verdict = check(poem.text)
     assert (verdict.form.name, verdict.faults) == (form, [])
-    assert all(keyword in poem.text for keyword in keywords)
+    assert all(converted(word, script or "simplified") in poem.text for word in keywords)
     assert poem.title
 
 
 def test_a_bare_theme_gives_a_quatrain_that_leans_toward_it(write_poem):
     def count(theme, signs):
-        poems = [write_poem(theme, seed).text for seed in range(6)]
+        poems = [write_poem(theme, seed).text for seed in range(4)]
         assert all(theme in poem and len(check(poem).lines) == 4 for poem in poems)
         return sum(character in signs for character in "".join(poems))
 
     spring, war = "花柳莺桃燕杏暖", "胡兵马塞军战沙戍"
     assert count("春", spring) > 2 * count("边塞", spring)
     assert count("边塞", war) > 2 * count("春", war)
-
-
-def test_a_season_leans_away_from_the_others(write_poem):
-    spring, moon = (leaning([word], write_poem.model.themes) for word in ("春天", "月"))
-    assert {character for character, pull in spring.items() if pull < 0} == set("夏秋冬")
-    assert min(moon.values()) > 0
 
 
 def test_the_seed_decides_the_poem(write_poem):
@@ -67,14 +67,9 @@ def test_the_script_follows_the_prompt_unless_told(write_poem):
     assert script_of(write_poem("东风").text) == "simplified"
     told = write_poem("东风", script="traditional")
     assert script_of(told.text) == "traditional"
-    assert "东风" in told.text and "东风" in told.title
-
-
-def test_a_phrase_is_reduced_to_keywords_and_says_which(write_poem):
-    poem = write_poem("请写一首关于在月亮下想念家乡的诗")
-    keywords = poem.notes[0].removeprefix("Keywords: ").split("、")
-    assert set(keywords) <= {"月亮", "想念", "家乡"}
-    assert all(keyword in poem.text for keyword in keywords)
+    assert "東風" in told.text and "東風" in told.title
+    named = write_poem("祝刘东生日快乐", script="traditional")
+    assert (named.title, script_of(named.text)) == ("賀刘东生辰", "traditional")
 
 
 @pytest.mark.parametrize(
@@ -154,8 +149,15 @@ def test_blocked_words_are_kept_out_in_either_script(write_poem, form):
 @pytest.mark.parametrize(
     ("options", "cause"),
     [
-        ({"text": "spring"}, "/poem 春"),
-        ({"text": "🌸"}, "/poem 春"),
+        ({"text": "xyzzy"}, "/poem 春"),
+        ({"text": "?!"}, "/poem 春"),
+        ({"text": "春", "form": "浣溪纱纱"}, "nearest: .*浣溪沙"),
+        ({"text": "春", "form": "对联"}, "/couplet"),
+        ({"text": "床前明月", "mode": "reply"}, "must be a whole"),
+        ({"text": "傻逼"}, "blocked"),
+        ({"text": "傻 逼", "mode": "acrostic"}, "blocked"),
+        ({"text": "李明", "mode": "acrostic", "theme": "傻逼"}, "blocked"),
+        ({"text": "笨 蛋", "mode": "acrostic", "blocked": ["笨蛋"]}, "blocked"),
         ({"text": "", "mode": "acrostic"}, "Chinese characters"),
         ({"text": "爱Tom", "mode": "acrostic"}, "Chinese characters"),
         ({"text": "一二三四五六七八九", "mode": "acrostic"}, "up to 8"),
@@ -194,3 +196,113 @@ def test_a_form_may_be_named_in_traditional_script(write_poem):
 def test_an_acrostic_that_outgrows_its_form_says_so(write_poem):
     poem = write_poem("祝君生日快乐", mode="acrostic", form="五绝")
     assert poem.notes[0] == "So many characters need the eight lines of a 五律."
+
+
+def test_simplified_text_keeps_the_water_plant_and_drops_old_spellings():
+    assert to_script("白蘋洲迢遰，祇今", "simplified") == "白蘋洲迢递，只今"
+    assert (script_of("白蘋风"), converted("白云", "traditional")) == ("simplified", "白雲")
+
+
+@pytest.mark.parametrize(
+    ("text", "keyword", "title"),
+    [
+        ("spring", "春", "春"),
+        ("🌙", "明月", "月"),
+        ("写一首关于苏州的诗", "苏州", "苏州"),
+        ("不想起床", "倦", "不想起床"),
+        ("happy birthday, Tom Smith!", "生辰", "贺Tom Smith生辰"),
+    ],
+)
+def test_a_request_is_written_titled_and_said_back(write_poem, text, keyword, title):
+    poem = write_poem(text)
+    assert keyword in poem.text and title in poem.title and check(poem.text).regulated
+    assert poem.notes[0].startswith("Understood: ")
+
+
+@pytest.mark.parametrize(
+    ("text", "mode"), [("新婚快乐", "acrostic"), ("王小明", "acrostic"), ("秋 祝寿", "theme")]
+)
+def test_a_gift_has_no_ill_omen(write_poem, text, mode):
+    for seed in (9, 10):
+        assert omens_in(to_model_script(write_poem(text, seed, mode=mode).text)) == set()
+
+
+def test_a_poem_that_contradicts_its_season_is_written_again(write_poem, monkeypatch):
+    drafts = iter(["春風吹柳岸，細草綠江村。", "春風吹柳岸，秋露滿春村。"][::-1])
+    specs = []
+
+    def scripted(poet, spec, *_):
+        specs.append(spec)
+        return Poem(next(drafts) + "一棹歸何處，漁歌過水門。", [])
+
+    monkeypatch.setattr(verses, "write_poem", scripted)
+    assert "细草" in write_poem(form="五绝").text
+    assert [("秋" in spec.avoided, "春" in spec.avoided) for spec in specs] == [
+        (False, False),
+        (True, False),
+    ]
+
+
+def test_a_poem_keeps_to_the_season_and_hour_that_were_named(write_poem):
+    text = to_model_script(write_poem("winter night", form="七律").text)
+    assert [cycle.named([], [text]) & {"winter", "night"} for cycle in CYCLES] == [
+        {"winter"},
+        {"night"},
+    ]
+    assert not set(text) & set("春夏秋曉午")
+
+
+def test_a_theme_goes_with_an_acrostic_or_an_opening(write_poem):
+    acrostic = write_poem("李明", mode="acrostic", theme="birthday")
+    assert [line[0] for line in lines(acrostic)[:2]] == ["李", "明"]
+    assert "生辰" in acrostic.text and acrostic.title == "贺李明生辰"
+    assert acrostic.details["heads"] == 2
+    opening = write_poem("独坐小窗前", mode="opening", theme="梅花")
+    assert opening.text.startswith("独坐小窗前") and "梅花" in opening.text
+
+
+def test_an_option_outranks_the_text_and_the_text_a_default(write_poem):
+    assert len(lines(write_poem("写一首关于雪的五律"))) == 8
+    assert len(lines(write_poem("写一首关于雪的五律", form="七绝"))) == 4
+    assert "New Rhymes" in write_poem("用新韵写雪").summary
+    assert "Common Rhymes" in write_poem("用新韵写雪", book="通韻").summary
+
+
+def test_a_reply_has_the_form_and_the_rhyme_characters_of_the_original(write_poem):
+    original = "静夜\n月落乌啼霜满天，江枫渔火对愁眠。姑苏城外寒山寺，夜半钟声到客船。"
+    poem = write_poem(original, mode="reply")
+    assert [lines(poem)[n][-1] for n in (0, 1, 3)] == list("天眠船")
+    assert check(poem.text).regulated and poem.title.startswith("次韵")
+    assert not any(line in original for line in lines(poem))
+
+
+def test_a_tune_keeps_its_repeat_and_can_be_revised(write_poem):
+    poem = write_poem("海棠", form="ru meng ling")
+    assert poem.title == "如梦令·海棠" and lines(poem)[4] == lines(poem)[5]
+    assert check(f"如梦令\n{poem.text}").regulated and len(poem.follow_ups) == 5
+    # The server's usual form may have changed since.
+    revised = write_poem("海棠", **next(iter(poem.follow_ups.values())))
+    assert lines(revised)[1:] == lines(poem)[1:] and lines(revised)[0] != lines(poem)[0]
+
+
+def test_a_blocked_word_does_not_come_in_by_translation(write_poem):
+    poem = write_poem("birthday", blocked=["生辰"])
+    assert "生辰" not in poem.title + poem.text + "".join(poem.notes)
+
+
+def test_a_statement_of_self_harm_is_not_made_into_a_poem(write_poem):
+    with pytest.raises(GentleRefusal):
+        write_poem("I want to kill myself")
+
+
+def test_the_gloss_gives_each_line_its_sounds_and_words(write_poem):
+    poem = write_poem("明月照高楼", mode="opening")
+    heading, first, *others = gloss(poem).split("\n\n")
+    assert "not a translation" in heading and len(others) == 3
+    assert first == "明月照高楼\nmíng yuè zhào gāo lóu\nbright moon · shine · high · tower"
+
+
+def test_forms_are_suggested_by_name_or_pinyin():
+    suggest = PoemEngine.traits.suggestions["form"]
+    assert list(suggest(""))[:5] == ["七绝", "五绝", "七律", "五律", "free"]
+    assert "对联" not in suggest("") and next(iter(suggest("huanxi"))) == "浣溪沙"

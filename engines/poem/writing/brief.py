@@ -1,121 +1,190 @@
-"""Reading the options: which form, which of the user's characters go where, and in what script."""
+"""Reading the options: which form, what about, whose characters go where, and in what script."""
 
 import re
-from dataclasses import dataclass, field, replace
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 
-from inkwright.engines.poem.options import Phrase, PoemOptions
-from inkwright.engines.poem.prosody.meter import FORMS, Form
-from inkwright.engines.poem.prosody.rhymes import Group, find_group
-from inkwright.engines.poem.script import Script, script_of, to_model_script
-from inkwright.engines.poem.writing.keywords import (
-    LONGEST_KEYWORD,
-    MAX_KEYWORDS,
-    keywords_of,
-    leaning,
-)
+from inkwright.engines.poem.options import FREE, CoupletOptions, Phrase, PoemOptions
+from inkwright.engines.poem.prosody.book import Group, RhymeBook
+from inkwright.engines.poem.prosody.books import find_book
+from inkwright.engines.poem.prosody.checker import check
+from inkwright.engines.poem.prosody.forms import find_template
+from inkwright.engines.poem.prosody.template import Template
+from inkwright.engines.poem.script import Script, converted, script_of, to_model_script
+from inkwright.engines.poem.understanding.account import account
+from inkwright.engines.poem.understanding.directions import CUT, Directions, read_directions
+from inkwright.engines.poem.understanding.reading import read_subjects
+from inkwright.engines.poem.understanding.subjects import Subject
+from inkwright.engines.poem.understanding.theme import Theme, theme_of
+from inkwright.engines.poem.writing import layouts
+from inkwright.engines.poem.writing.layouts import Layout
+from inkwright.engines.text.blocklist import Blocklist
 from inkwright.han import HAN, HAN_RUN
 from inkwright.language import say
 from inkwright.models.errors import InkwrightError
 from inkwright.models.verse.themes import Themes
 
-MAX_ACROSTIC = 8
-
+_MOST_KEYWORDS = 4  # Unless the form has more lines.
 _FOREIGN = re.compile(rf"[^\W_{HAN}]")
 
 
 @dataclass(frozen=True)
 class Brief:
-    form: Form | None  # None is free.
+    template: Template | None  # None is free.
+    book: RhymeBook
+    theme: Theme
     script: Script
-    rhyme: Group | None
-    placed: list[Phrase] = field(default_factory=list)
-    keywords: list[str] = field(default_factory=list)  # To go wherever the meter has room.
-    leaning: dict[str, float] = field(default_factory=dict)
+    is_script_chosen: bool  # If so, the user's own words are converted too, apart from names.
+    mode: str = "theme"
+    rhyme: Group | None = None
+    placed: Sequence[Phrase] = ()
+    keywords: Sequence[str] = ()  # In the model's script, to go wherever the meter has room.
     discarded: str = ""  # A line that is being replaced, and must not come back.
-    is_opening: bool = False  # Whether `placed` runs on from line to line.
-    notes: list[str] = field(default_factory=list)
+    wording: str = ""  # What the user said that it is about.
+    notes: Sequence[str] = ()
 
 
-def read_brief(options: PoemOptions, themes: Themes) -> Brief:
-    runs = HAN_RUN.findall(options.text)
-    is_needed = options.text.strip() or options.mode != "theme"
-    if (is_needed and not runs) or (options.mode != "theme" and _FOREIGN.search(options.text)):
-        raise InkwrightError(
-            "Give the text in Chinese characters, like /poem 春 or /poem 明月 故乡."
-        )
-    if options.rhyme and options.form == "free":
-        raise InkwrightError(
-            "Form free keeps to no rhyme group: leave out rhyme, or choose a form."
-        )
-    brief = Brief(
-        form=None if options.form == "free" else FORMS[options.form],
-        script=options.script or script_of(options.text) or "simplified",
-        rhyme=find_group(options.rhyme) if options.rhyme else None,
+def read_brief(options: PoemOptions, themes: Themes, blocklist: Blocklist) -> Brief:
+    """An option that was given outranks what the text says, and that outranks a default."""
+    is_sentence = options.mode == "theme" or re.search("藏[头頭]", options.text)
+    own = "" if is_sentence else options.text
+    said = read_directions(" ".join(filter(None, [is_sentence and options.text, options.theme])))
+    mode = options.mode
+    if said.heads is not None:
+        mode, own = "acrostic", said.heads or own
+    is_form_given = "form" in options.model_fields_set
+    form = options.form if is_form_given else said.form or options.form
+    chosen_script = (
+        options.script if _is_given(options, "script") else said.script or options.script
     )
-    if options.mode == "theme":
-        brief = _on_theme(brief, runs, themes)
-        if _FOREIGN.search(options.text):
-            brief.notes.append(say("Only the Chinese characters of your text were used."))
-    elif options.mode == "acrostic":
-        brief = _acrostic(brief, "".join(runs))
+    script = chosen_script or script_of(options.text + (options.theme or "")) or "simplified"
+    if chosen_script and mode != "acrostic":
+        own = converted(own, chosen_script)
+
+    template = None if form == FREE else find_template(form)
+    book_name = book_asked(options, said)
+    if mode == "reply":
+        original = check(own, form if template and is_form_given else None, book_name)
+        layout, book = layouts.reply(original), original.book
+        own = "，".join(original.lines)
     else:
-        brief = _opening(brief, runs, is_form_chosen="form" in options.model_fields_set)
+        layout = _layout(mode, own, template, is_form_given or bool(said.form))
+        book = find_book(book_name, layout.template)
+    blocklist.require_clean("".join(phrase.typed for phrase in layout.placed))
+
+    subjects = subjects_asked(said, themes) if mode == "theme" else read_subjects(said.rest, themes)
+    implied = _implied(mode, own, themes, is_theme_given=bool(subjects))
+    kept = to_model_script(own, script) if mode == "opening" else ""
+    theme = theme_of([*subjects, *implied], themes, blocklist.forbids, kept, mode == "acrostic")
+    obeyed = [
+        said.form == form and form,
+        said.book == book.name and said.book,
+        said.heads and "藏头",
+    ]
+    directions = [converted(word, script) for word in obeyed if word]
+    notes = account(replace(theme, subjects=subjects), directions, script, CUT in said.rest)
+    brief = Brief(
+        template=layout.template,
+        book=book,
+        theme=theme,
+        script=script,
+        is_script_chosen=chosen_script is not None,
+        mode=mode,
+        rhyme=_rhyme(options.rhyme or said.rhyme, layout.template, book),
+        placed=layout.placed,
+        keywords=_keywords(theme, subjects, layout),
+        wording=said.rest.strip(f"{CUT} "),
+        notes=[*notes, *layout.notes],
+    )
+    if mode == "theme" and HAN_RUN.search(said.rest) and not subjects:
+        brief = replace(brief, notes=[*brief.notes, say("No subject was found in your text.")])
     if revision := options.revision:
-        lines, number = revision.lines, revision.line
-        kept = [Phrase(line, n) for n, line in enumerate(lines) if n != number]
-        kept += [phrase for phrase in revision.own if phrase.line == number]
-        form = Form(len(lines), len(lines[0]))
-        script = script_of("".join(lines)) or brief.script
-        return Brief(form, script, brief.rhyme, kept, [], brief.leaning, lines[number])
+        template, placed, _ = layouts.revised(revision, brief.template)
+        return replace(
+            brief,
+            template=template,
+            book=book if template is brief.template else find_book(book_name, template),
+            script=script_of("".join(revision.lines)) or script,
+            placed=placed,
+            keywords=(),
+            discarded=to_model_script(revision.lines[revision.line], script),
+            notes=(),
+        )
     return brief
 
 
-def _on_theme(brief: Brief, runs: list[str], themes: Themes) -> Brief:
-    found = [[run] if len(run) <= LONGEST_KEYWORD else keywords_of(run, themes) for run in runs]
-    keywords = list(dict.fromkeys(word for words in found for word in words))
-    most = max(MAX_KEYWORDS, brief.form.lines if brief.form else 0)
-    is_reduced = any(len(run) > LONGEST_KEYWORD for run in runs)
-    if len(keywords) > most and not is_reduced:
+def subjects_asked(said: Directions, themes: Themes) -> list[Subject]:
+    """Refuses a request of which nothing at all can be read."""
+    subjects = read_subjects(said.rest, themes)
+    is_readable = HAN_RUN.search(said.rest) or any(subject.word for subject in subjects)
+    is_only_wording = not subjects and re.search(rf"[^\W\d]|{CUT}", said.rest)
+    if said.rest.strip() and not (is_readable or is_only_wording):
+        raise InkwrightError(
+            "None of that is known here: try a plainer word in Chinese or English, like /poem 春"
+            " or /poem moonlight."
+        )
+    return subjects
+
+
+def chinese_runs(text: str) -> list[str]:
+    runs = HAN_RUN.findall(text)
+    if not runs or _FOREIGN.search(text):
+        raise InkwrightError(
+            "These words stand in the verse, so give them in Chinese characters. Say what it is"
+            " about, in any language, as theme."
+        )
+    return runs
+
+
+def book_asked(options: PoemOptions | CoupletOptions, said: Directions) -> str | None:
+    if _is_given(options, "book") or said.book:
+        return options.book if _is_given(options, "book") else said.book
+    # A server that prefers the old sounds means 平水韵 for a 诗, and 词林正韵 for a 词.
+    return None if options.book in ("平水韵", "词林正韵") else options.book
+
+
+def _is_given(options: PoemOptions | CoupletOptions, name: str) -> bool:
+    return name in options.model_fields_set and getattr(options, name) is not None
+
+
+def _layout(mode: str, own: str, template: Template | None, is_form_chosen: bool) -> Layout:
+    if mode == "acrostic":
+        return layouts.acrostic(template, "".join(chinese_runs(own)))
+    if mode == "opening":
+        return layouts.opening(template, chinese_runs(own), is_form_chosen)
+    return Layout(template)
+
+
+def _implied(mode: str, own: str, themes: Themes, is_theme_given: bool) -> list[Subject]:
+    """What the user's own characters are about: an acrostic of 新婚快乐 is a wedding poem."""
+    if mode == "theme" or (is_theme_given and mode != "acrostic"):
+        return []
+    text = "".join(HAN_RUN.findall(own)) if mode == "acrostic" else own
+    found = [replace(subject, is_listed=False) for subject in read_subjects(text, themes)]
+    if mode != "acrostic":
+        return [subject for subject in found if subject.entry and not subject.negation]
+    telling = [s for s in found if s.is_name or (s.entry and len(s.word) > 1)]
+    return telling or [Subject(text, text, is_name=True)]
+
+
+def _keywords(theme: Theme, asked: Sequence[Subject], layout: Layout) -> list[str]:
+    if layout.placed:  # The user's characters leave room for one at most, in a line of its own.
+        words = [word for t in theme.topics if t.subject in asked for word in t.keywords]
+        placed = to_model_script("".join(phrase.typed for phrase in layout.placed), "simplified")
+        has_room = layout.template and len(placed) <= sum(layout.template.lengths) // 2
+        return [word for word in words if has_room and set(word).isdisjoint(placed)][:1]
+    most = max(_MOST_KEYWORDS, len(layout.template.lines) if layout.template else 0)
+    if len(theme.keywords) > most and all(subject.is_listed for subject in asked):
         raise InkwrightError("This form has room for {most} keywords: give fewer.", most=most)
-    keywords = keywords[:most]
-    notes = [say("Keywords: {words}", words="、".join(keywords))] if is_reduced and keywords else []
-    lean = leaning(map(to_model_script, keywords), themes)
-    return replace(brief, keywords=keywords, leaning=lean, notes=notes)
+    return theme.keywords[:most]
 
 
-def _acrostic(brief: Brief, heads: str) -> Brief:
-    if len(heads) > MAX_ACROSTIC:
+def _rhyme(wanted: str | None, template: Template | None, book: RhymeBook) -> Group | None:
+    if not wanted:
+        return None
+    if template is None:
         raise InkwrightError(
-            "An acrostic takes up to {most} characters, not {count}.",
-            most=MAX_ACROSTIC,
-            count=len(heads),
+            "Form free keeps to no rhyme group: leave out rhyme, or choose a form."
         )
-    form = brief.form and Form(
-        max(brief.form.lines, 4 if len(heads) <= 4 else 8), brief.form.length
-    )
-    if form and form != brief.form:
-        brief.notes.append(
-            say("So many characters need the eight lines of a {form}.", form=form.name)
-        )
-    return replace(brief, form=form, placed=[Phrase(head, n) for n, head in enumerate(heads)])
-
-
-def _opening(brief: Brief, runs: list[str], is_form_chosen: bool) -> Brief:
-    if brief.form is None:
-        placed = [Phrase(run, line) for line, run in enumerate(runs)]
-        return replace(brief, placed=placed, is_opening=True)
-    lines, length = brief.form
-    text = "".join(runs)
-    if not is_form_chosen:
-        length = next((n for n in (length, 5, 7) if len(runs[0]) % n == 0), length)
-        lines = lines if len(text) < lines * length else 8
-    form = Form(lines, length)
-    if len(text) >= lines * length:
-        raise InkwrightError(
-            "{count} characters leave nothing to write in a {form}: give fewer, or judge a"
-            " whole poem with /check.",
-            count=len(text),
-            form=form.name,
-        )
-    pieces = [text[at : at + length] for at in range(0, len(text), length)]
-    return replace(brief, form=form, placed=[Phrase(piece, n) for n, piece in enumerate(pieces)])
+    first = next(rhyme for rhyme in template.schemes[0].rhymes if rhyme)
+    return book.find_group(wanted, first.tone)

@@ -1,26 +1,89 @@
-"""A title for a finished poem, from among those that the corpus's poets often used."""
+"""A title for a finished poem: from its occasion, from the request's words, or from the poem."""
 
-from inkwright.engines.poem.script import Script, to_model_script, to_script
+from inkwright.engines.poem.script import converted, to_model_script, to_script
+from inkwright.engines.poem.understanding.subjects import Subject
+from inkwright.engines.poem.writing.brief import Brief
+from inkwright.engines.poem.writing.verses import Verses
+from inkwright.han import HAN_RUN
 from inkwright.models.verse.themes import Themes
 
+_LONGEST = 8
 # A title may add these to the poem's own characters, since they claim nothing about its subject.
-_NEUTRAL = set("詠吟思懷感興偶成即事題詞曲日")
+_NEUTRAL = set("詠吟思懷感興偶成即事題詞曲")
 
 
-def title_for(poem: str, keyword: str, themes: Themes, script: Script) -> str:
-    """`poem` is in the model's script. The keyword, if there is one, is kept as it was typed."""
-    wanted, characters = to_model_script(keyword), set(poem)
+def title_for(verses: Verses, brief: Brief, themes: Themes) -> str:
+    if brief.mode == "acrostic":
+        heads = "".join(phrase.typed for phrase in brief.placed)
+        is_a_name = any(s.is_name and s.typed == heads for s in brief.theme.subjects)
+        subject = (is_a_name and _of_the_occasion(brief)) or heads
+    else:
+        subject = (brief.wording and (_of_the_occasion(brief) or _of_the_request(brief))) or ""
+    if brief.mode == "reply":
+        subject = converted("次韵", brief.script) + subject
+    if (template := brief.template) and template.genre == "ci":
+        tune = template.name if brief.script == "simplified" else template.traditional_name
+        return f"{tune}·{subject}" if subject else tune
+    if len(subject) > 1 or brief.mode == "acrostic":
+        return subject
+    return _of_the_poem(verses, subject, brief, themes)
+
+
+def _of_the_occasion(brief: Brief) -> str:
+    """贺小明生辰, 赠母亲, or with nobody named, 贺生辰."""
+    topics, subjects = brief.theme.topics, brief.theme.subjects
+    if all(subject.is_listed for subject in subjects) and not any(s.is_name for s in subjects[1:]):
+        return ""
+    entries = [t.subject.entry for t in topics if t.subject.entry and not t.subject.negation]
+    pattern = next((entry.title for entry in entries if entry.title), "")
+    names = "、".join([subject.typed for subject in subjects if subject.is_name][:2])
+    people = [_chinese(s, brief) for s in subjects if "person" in s.tags and not s.negation]
+    if whom := names or "".join(people[:1]):
+        is_all_about_them = names or all(topic.rank > 2 for topic in topics)
+        return converted(pattern or "赠{}" * bool(is_all_about_them), brief.script).format(whom)
+    if pattern.endswith("{}"):
+        return ""
+    return converted(pattern.format("").removeprefix("赠"), brief.script)
+
+
+def _of_the_request(brief: Brief) -> str:
+    """Its own words if they are few, or else its chief subject."""
+    named = [s for s in brief.theme.subjects if s.negation != "excluded"]
+    if named and HAN_RUN.fullmatch(brief.wording) and len(brief.wording) <= _LONGEST:
+        is_kept = any(subject.is_name for subject in named) or not brief.is_script_chosen
+        return brief.wording if is_kept else converted(brief.wording, brief.script)
+    chief = [topic.subject for topic in brief.theme.topics if topic.keywords]
+    words = [_chinese(subject, brief) for subject in named if subject in chief[:2]]
+    # 明月 and 故乡, or 山 and 江, read as one title. 法国 and 雨 would not.
+    is_joined = all(s.is_listed for s in chief) or all(len(word) == 1 for word in words)
+    return "".join(dict.fromkeys(words)) if is_joined else _chinese(chief[0], brief)
+
+
+def _chinese(subject: Subject, brief: Brief) -> str:
+    if HAN_RUN.fullmatch(subject.typed):
+        is_kept = subject.is_name or not brief.is_script_chosen
+        return subject.typed if is_kept else converted(subject.typed, brief.script)
+    negation = {"disliked": "厌", "lacking": "不" if "wish" in subject.tags else "无"}
+    return converted(negation.get(subject.negation or "", "") + subject.word, brief.script)
+
+
+def _of_the_poem(verses: Verses, keyword: str, brief: Brief, themes: Themes) -> str:
+    """From among the titles that the corpus's poets often used. The keyword stays as it is."""
+    wanted, characters = to_model_script(keyword, brief.script), set(verses.standard)
     fitting = [
         title
         for title in themes.words[themes.is_title].tolist()
-        if wanted in title and set(title) <= characters | _NEUTRAL and not set(title) <= _NEUTRAL
+        if wanted in title and not set(title) <= _NEUTRAL
+        # Scattered characters prove nothing: a poem with 白 and 菊 is not about 白菊.
+        if "".join(c for c in title if c not in _NEUTRAL) in f"{verses.standard} {wanted}"
     ]
 
     def fit(title: str) -> float:
         associated = themes.associated(title)
         return sum(associated.get(character, 0) for character in sorted(characters))
 
-    # With nothing better, a poem is known by its first words, as untitled poems always were.
-    title = max(fitting, key=fit, default=wanted or poem[:2])
+    if not (fitting or keyword):  # Untitled poems were always known by their first words.
+        return verses.lines[0][:2]
+    title = max(fitting, key=fit, default=f"詠{wanted}")
     before, _, after = title.partition(wanted) if wanted else (title, "", "")
-    return to_script(before, script) + keyword + to_script(after, script)
+    return to_script(before, brief.script) + keyword + to_script(after, brief.script)

@@ -1,0 +1,1 @@
+"""From what someone typed to what the poem should be about."""

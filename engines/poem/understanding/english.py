@@ -1,0 +1,122 @@
+"""The subjects of a request in English or in emoji."""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+from functools import cache
+from typing import NamedTuple
+
+import Stemmer
+
+from inkwright.engines.poem.understanding.glossary import Entry, entries
+from inkwright.engines.poem.understanding.meanings import character_meaning
+from inkwright.engines.poem.understanding.subjects import Negation, Subject
+from inkwright.engines.text.folding import fold
+
+_WORD = re.compile(r"[^\W_]+(?:['’][^\W_]+)?|[,.;!?]")
+_LONGEST_PHRASE = 5
+_NEGATIONS: dict[str, Negation] = {
+    **dict.fromkeys("without avoid except mention".split(), "excluded"),
+    **dict.fromkeys("hate hates dislike don't dont won't".split(), "disliked"),
+    **dict.fromkeys("no not never isn't aren't can't cannot".split(), "lacking"),
+}
+_ADDRESSING = frozenset("for to dear named called".split())
+_EMPTY = frozenset(
+    """a an the this that these those some any all each every very so too really just more most much
+    many i i'm im i've i'll me my mine we us our you you're your yours he him his she her it it's
+    its they them their who what when where why how which am is are was were be been being do does
+    did have has had having will would shall should can could may might must of in on at to for from
+    with about by over under into onto through after before during near up down out off and or but
+    if as than then there here now today again still also ever like want wants wanna need feel feels
+    feeling go goes going went get gets getting got see seeing look looking make give please write
+    compose poem poems chinese classical something anything thing someone one two first last next
+    day days good great nice best little big small new old long dear named called soon always
+    well back away around own other same such only even yet lot""".split()
+)
+# In the names of emoji, these say how a thing is drawn and not what it is.
+_DRAWING = frozenset("black white heavy face sign symbol eyes light dark".split())
+
+
+class _Headword(NamedTuple):
+    chinese: str
+    entry: Entry
+
+
+def english_subjects(text: str) -> list[Subject]:
+    """One that is neither a name nor known has no `word`."""
+    typed = _WORD.findall(text)
+    words = [fold(word) for word in typed]
+    subjects: list[Subject] = []
+    at, negated_at, negation = 0, 0, None
+    while at < len(words):
+        headword, end = _longest_phrase(words, at)
+        word, label = words[at], " ".join(typed[negated_at if negation else at : end])
+        if word in _NEGATIONS and end == at + 1:
+            negated_at, negation = (negated_at if negation else at), _NEGATIONS[word]
+        elif headword:
+            subjects.append(Subject(label, *headword, negation))
+            negation = None
+        elif not word[:1].isalnum():
+            negation = None
+        elif word not in _EMPTY and not word[0].isdigit():
+            if _is_a_name(typed, at, subjects):
+                name = re.sub("['’]s$", "", typed[at])
+                if subjects and subjects[-1].is_name and subjects[-1].word == typed[at - 1]:
+                    name = f"{subjects.pop().word} {name}"
+                subjects.append(Subject(name, name, is_name=True))
+            else:
+                subjects.append(Subject(label, character_meaning(word), negation=negation))
+            negation = None
+        at = end
+    return subjects
+
+
+def emoji_subject(emoji: str) -> Subject:
+    """One that the glossary does not list goes by its Unicode name: 🐈 is CAT."""
+    if headword := _by_english().get((emoji,)):
+        return Subject(emoji, *headword)
+    names = unicodedata.name(emoji, "").lower().replace("-", " ").split()
+    described = english_subjects(" ".join(word for word in names if word not in _DRAWING))
+    known = (Subject(emoji, subject.word, subject.entry) for subject in described if subject.entry)
+    return next(known, Subject(emoji, ""))
+
+
+def _is_a_name(typed: Sequence[str], at: int, earlier: Sequence[Subject]) -> bool:
+    """For a word that the glossary lacks: "Anna", "for anna" or "happy birthday anna"."""
+    if typed[at][0].isupper() and at:
+        return True
+    is_after_an_occasion = any(s.entry and s.entry.title for s in earlier[-1:])
+    is_addressed = (at and typed[at - 1].lower() in _ADDRESSING) or is_after_an_occasion
+    is_last = at == len(typed) - 1 or not typed[at + 1][0].isalnum()
+    is_likely = typed[at][0].isupper() or bool(is_addressed and is_last)
+    return is_likely and not character_meaning(typed[at].lower())
+
+
+def _longest_phrase(words: Sequence[str], at: int) -> tuple[_Headword | None, int]:
+    phrase = tuple(words[at : at + _LONGEST_PHRASE])
+    stems = _stems(phrase)
+    for length in range(len(phrase), 1 if phrase[0] in _EMPTY else 0, -1):
+        if headword := _by_english().get(phrase[:length]) or _by_stems().get(stems[:length]):
+            return headword, at + length
+    return None, at + 1
+
+
+def _stems(words: Sequence[str]) -> tuple[str, ...]:
+    # A stemmer may not be shared between threads, and costs nothing to make.
+    return tuple(Stemmer.Stemmer("english", 0).stemWords(words))
+
+
+@cache
+def _by_english() -> dict[tuple[str, ...], _Headword]:
+    return {
+        tuple(phrase.split()): _Headword(chinese, entry)
+        for entry in entries()
+        for phrase, chinese in entry.english
+    }
+
+
+@cache
+def _by_stems() -> dict[tuple[str, ...], _Headword]:
+    """Of the headwords that share a stem, the shortest has it."""
+    longest_first = sorted(_by_english().items(), key=lambda item: -len("".join(item[0])))
+    return {_stems(phrase): headword for phrase, headword in longest_first}

@@ -1,0 +1,53 @@
+"""What people ask for, in Chinese, English or emoji, and how classical verse says it.
+
+A row of `glossary/*.tsv` has, between tabs:
+
+1. Chinese headwords in simplified script, of which the first names the subject.
+2. English headwords and emoji, between commas. The first means the first Chinese one, and
+   another may say which it means: paris=巴黎.
+3. Imagery in the model's script. The first word stands in the poem for a modern headword.
+4. Tags, if any: see `Entry`.
+5. For an occasion, its title, with {} where the person goes.
+"""
+
+from functools import cache
+from importlib.resources import files
+from typing import NamedTuple
+
+from inkwright.engines.poem.tables import read_table
+
+
+class Entry(NamedTuple):
+    chinese: tuple[str, ...]
+    english: tuple[tuple[str, str], ...]  # Each with the Chinese for it.
+    imagery: tuple[str, ...]
+    # Seasons and hours (times.py), a mood (moods.py), "person" for one who can be given a poem,
+    # and "wish" for what suits any occasion and so says little of this one.
+    tags: frozenset[str] = frozenset()
+    title: str = ""
+
+
+@cache
+def entries() -> list[Entry]:
+    names = sorted(file.name for file in files(__package__).joinpath("glossary").iterdir())
+    tables = (read_table(f"understanding/glossary/{name}") for name in names)
+    return [_entry(*row) for table in tables for row in table]
+
+
+@cache
+def by_chinese() -> dict[str, Entry]:
+    return {word: entry for entry in entries() for word in entry.chinese}
+
+
+def _entry(chinese: str, english: str, imagery: str, tags: str = "", title: str = "") -> Entry:
+    name, image = chinese.partition(" ")[0], imagery.partition(" ")[0]
+    # A row gathers like things, so "pizza" is not 面包; but "mom" is 母亲, and 🎂 is 生日.
+    other = name if title or "person" in tags else image
+    phrases = [phrase.partition("=") for phrase in english.split(",") if phrase]
+    return Entry(
+        tuple(chinese.split()),
+        tuple((own, meant or (other if n else name)) for n, (own, _, meant) in enumerate(phrases)),
+        tuple(imagery.split()),
+        frozenset(tags.split()),
+        title,
+    )

@@ -1,0 +1,87 @@
+"""How a poem takes up one subject: the word that stands for it, and the imagery around that."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from inkwright.engines.poem.script import to_model_script, to_script
+from inkwright.engines.poem.understanding.chinese import LONGEST_KEYWORD
+from inkwright.engines.poem.understanding.glossary import by_chinese
+from inkwright.engines.poem.understanding.moods import omens_asked, omens_in
+from inkwright.engines.poem.understanding.reading import is_known
+from inkwright.engines.poem.understanding.subjects import Subject
+from inkwright.models.verse.themes import Themes
+
+_PRAISE = ("贈", "芝蘭", "清風", "玉樹", "才", "風流")
+_FEELINGS = {"disliked": ("倦", "懶", "閑"), "lacking": ("無", "空", "獨")}
+
+
+@dataclass(frozen=True)
+class Topic:
+    """Its words are in the model's script."""
+
+    subject: Subject
+    keywords: Sequence[str]  # To stand in the poem.
+    imagery: Sequence[str]
+    tags: frozenset[str] = frozenset()
+    is_as_typed: bool = False  # Whether the keyword is the user's own word.
+
+    @property
+    def rank(self) -> int:
+        """Lower for what says more about the poem that is wanted."""
+        entry = self.subject.entry
+        if "wish" in self.tags or self.subject.is_name:
+            return 4
+        if entry is None:
+            return 2 if self.keywords else 5
+        return 0 if entry.title else 3 if "person" in self.tags else 1
+
+
+def topic_of(subject: Subject, themes: Themes) -> Topic:
+    word, entry = to_model_script(subject.word, "simplified"), subject.entry
+    is_typed = subject.typed == subject.word
+    if subject.is_name:
+        return Topic(subject, [word] * subject.is_listed, _PRAISE, is_as_typed=True)
+    if subject.negation:
+        return _negated(subject, topic_of(replace(subject, negation=None), themes))
+    if entry is None:
+        is_usable = subject.is_listed or is_known(word, themes) or _is_a_pair_of_subjects(word)
+        return Topic(subject, [word] * is_usable, _parts(word, themes), omens_in(word), is_typed)
+    # The corpus has 老婆 and 欢迎 too, but a gift deserves finer words.
+    is_ceremonious = (entry.title or "person" in entry.tags) and not subject.is_listed
+    is_classical = word in entry.imagery or (is_known(word, themes) and not is_ceremonious)
+    if is_typed and is_classical and len(word) <= LONGEST_KEYWORD:
+        return Topic(subject, [word], [*dict.fromkeys([word, *entry.imagery])], entry.tags, True)
+    return Topic(subject, entry.imagery[:1], entry.imagery, entry.tags)
+
+
+def _negated(subject: Subject, topic: Topic) -> Topic:
+    """不开心 is sad, and 别难过 is comfort. All else keeps its subject, wearily or as a lack."""
+    if opposite := "安慰" if omens_asked(topic.tags) else "难过" if "wish" in topic.tags else "":
+        entry = by_chinese()[opposite]
+        return Topic(subject, entry.imagery[:1], entry.imagery, entry.tags - {"wish"})
+    feeling, *shades = _FEELINGS[subject.negation or "lacking"]
+    keywords = [*topic.keywords, feeling]
+    imagery = [*keywords, *topic.imagery[1:3], *shades]
+    if subject.negation == "lacking":  # The moon's imagery would say the opposite of "no moon".
+        thing = [c for c in "".join(topic.keywords) if len(subject.word) == 1 or _is_a_subject(c)]
+        keywords = [feeling + thing[-1]] if thing else shades[-1:]
+        imagery = [*keywords, *shades]
+    return Topic(subject, keywords, imagery, topic.tags - {"glad"} | {"grief"})
+
+
+def _parts(word: str, themes: Themes) -> list[str]:
+    """The words under which the corpus knows the idea: 梅雪 is 梅 and 雪."""
+    if len(word) == 1 or is_known(word, themes):
+        return [word]
+    pairs = [pair for pair in map(str.__add__, word, word[1:]) if is_known(pair, themes)]
+    rest = [character for character in word if character not in "".join(pairs)]
+    return pairs + (list(filter(_is_a_subject, rest)) or rest)
+
+
+def _is_a_pair_of_subjects(word: str) -> bool:
+    """As 江雪 is, so that verse could have it though the corpus seldom does."""
+    return len(word) == 2 and all(map(_is_a_subject, word))
+
+
+def _is_a_subject(character: str) -> bool:
+    return to_script(character, "simplified") in by_chinese()

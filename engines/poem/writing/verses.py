@@ -1,0 +1,104 @@
+"""Having a brief written by the decoder, and bringing the result into the reader's script."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from inkwright.engines.poem.options import Phrase
+from inkwright.engines.poem.script import as_read, left_traditional, to_script
+from inkwright.engines.poem.understanding.theme import Theme
+from inkwright.engines.poem.writing.brief import Brief
+from inkwright.engines.poem.writing.decoder import write_poem
+from inkwright.engines.poem.writing.poet import Poet
+from inkwright.engines.poem.writing.spec import Poem, PoemSpec
+from inkwright.engines.protocol import Request
+from inkwright.engines.text.blocklist import Blocklist
+from inkwright.engines.text.self_harm import refuse_self_harm
+from inkwright.han import HAN_RUN
+from inkwright.models.errors import InkwrightError
+
+_DRAFTS = 3  # One, and one each to mend its season and its hour.
+
+
+@dataclass(frozen=True)
+class Verses:
+    lines: list[str]  # As they are shown, without punctuation.
+    own: Sequence[Phrase]  # Where the user's words, and the keywords, stand in them.
+    standard: str  # In the model's script, with punctuation.
+
+
+def screened(request: Request[Any]) -> Blocklist:
+    """Refuses a request that may not be written from, and gives what its poem must keep to."""
+    blocklist = Blocklist.of(request.blocked_words, request.allowed_words)
+    for text in filter(None, [request.options.text, request.options.theme]):
+        refuse_self_harm(text)
+        blocklist.require_clean(text)
+    return blocklist
+
+
+def write_verses(poet: Poet, brief: Brief, blocklist: Blocklist, request: Request[Any]) -> Verses:
+    creativity, theme, shown = request.options.creativity, brief.theme, None
+    for draft in range(_DRAFTS):
+        rng = np.random.default_rng([request.seed if creativity else 0, draft])
+        spec = _spec(poet, brief, theme, blocklist, rng)
+        poem = write_poem(poet, spec, creativity, int(rng.integers(2**32)), request.deadline)
+        verses = _as_shown(poem, brief)
+        # The decoder sees one line at a time, and never the column of their heads.
+        if blocklist.forbids("".join(line[0] for line in verses.lines), _heads_given(brief)):
+            continue
+        shown, mended = verses, theme.mended(poem.text)
+        # A couplet's halves may well set spring against autumn.
+        if mended == theme or (brief.template and brief.template.genre == "couplet"):
+            break
+        theme = mended
+    if shown is None:
+        raise InkwrightError("No poem came out that may be shown: try again, or change the text.")
+    return shown
+
+
+def _spec(
+    poet: Poet, brief: Brief, theme: Theme, blocklist: Blocklist, rng: np.random.Generator
+) -> PoemSpec:
+    avoided = theme.avoided
+    if brief.script == "simplified":
+        avoided |= left_traditional("".join(poet.model.vocabulary.symbols))
+    return PoemSpec(
+        template=brief.template,
+        book=brief.book,
+        rhyme=brief.rhyme,
+        placed=brief.placed,
+        keywords=brief.keywords,
+        theme=theme.imagery(rng),
+        avoided=avoided,
+        discarded=brief.discarded,
+        is_traditional=brief.script == "traditional",
+        is_opening=brief.mode == "opening",
+        is_blocked=blocklist.forbids,
+    )
+
+
+def _heads_given(brief: Brief) -> int:
+    return sum(phrase.column == 0 for phrase in brief.placed)
+
+
+def _as_shown(poem: Poem, brief: Brief) -> Verses:
+    """Conversion between scripts is lossy, so the user's characters go back in afterwards."""
+    lines = HAN_RUN.findall(to_script(as_read(poem.text), brief.script))
+    if brief.template:
+        lines = brief.template.cut("".join(lines))
+    typed = {
+        topic.keywords[0]: topic.subject.typed
+        for topic in brief.theme.topics
+        if topic.keywords and topic.is_as_typed
+        if topic.subject.is_name or not brief.is_script_chosen
+    }
+    cells, own = [list(line) for line in lines], []
+    for phrase in poem.phrases:
+        span = slice(phrase.column, phrase.column + len(phrase.typed))
+        if phrase not in brief.placed:
+            phrase = replace(phrase, typed=typed.get(phrase.typed, lines[phrase.line][span]))
+        cells[phrase.line][span] = phrase.typed
+        own.append(phrase)
+    return Verses(["".join(line) for line in cells], own, poem.text)

@@ -1,0 +1,168 @@
+from collections import Counter
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from inkwright.engines.poem.options import PoemOptions
+from inkwright.engines.poem.script import converted, standard_form
+from inkwright.engines.poem.understanding.directions import CUT, read_directions
+from inkwright.engines.poem.understanding.glossary import entries
+from inkwright.engines.poem.understanding.reading import read_subjects
+from inkwright.engines.poem.understanding.times import HOURS, SEASONS
+from inkwright.engines.poem.writing.brief import read_brief
+from inkwright.engines.text.blocklist import Blocklist
+from inkwright.models.errors import InkwrightError
+
+
+@pytest.fixture(scope="module")
+def brief(write_poem):
+    def read(text, **options):
+        return read_brief(PoemOptions(text=text, **options), write_poem.model.themes, Blocklist())
+
+    return read
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("写一首关于成都的诗", ["成都"]),
+        ("寫一首關於高雄的詩", ["高雄"]),
+        ("请写一首关于在月亮下想念家乡的诗", ["月亮", "想念", "家乡"]),
+        ("祝小明高考顺利", ["祝", "小明", "高考", "顺利"]),
+        ("我好想你啊", ["想你"]),
+        ("wolves howling at the moon", ["狼", "", "月"]),
+        ("missing home", ["思乡"]),
+        ("Paris", ["巴黎"]),
+        ("a saddle", ["鞍"]),
+        ("猫 and 🐕", ["猫", "狗"]),
+        ("❤️", ["同心"]),
+    ],
+)
+def test_the_subjects_of_a_request(brief, text, words):
+    assert [subject.word for subject in brief(text).theme.subjects] == words
+
+
+@pytest.mark.parametrize(
+    ("text", "names"),
+    [
+        ("写首诗送给我的好朋友张伟", ["张伟"]),
+        ("给小红写一首生日诗", ["小红"]),
+        ("祝婷婷考试成功", ["婷婷"]),
+        ("祝劉思琪生日快樂", ["劉思琪"]),
+        ("谢谢陈医生", ["陈医生"]),
+        ("小王要结婚了", ["小王"]),
+        ("周杰伦", ["周杰伦"]),
+        ("happy birthday sarah", ["sarah"]),
+        ("Good luck, Ben Hur!", ["Ben Hur"]),
+        ("江雪", []),
+        ("祝大家新年快乐", []),
+        ("小楼一夜听春雨", []),
+        ("get well soon", []),
+    ],
+)
+def test_names_are_kept_whole(brief, text, names):
+    assert [subject.typed for subject in brief(text).theme.subjects if subject.is_name] == names
+
+
+@pytest.mark.parametrize(
+    ("text", "keywords", "avoided"),
+    [
+        ("不想上班", ["簿書", "倦"], "喜"),
+        ("不开心", ["愁"], "歡"),
+        ("not happy", ["愁"], "歡"),
+        ("别难过了", ["寬"], "愁"),
+        ("没有月亮", ["無月"], "明月"),
+        ("写首雪的诗，不要写花和柳", ["雪"], "花 柳"),
+        ("stars without the moon", ["星"], "月"),
+    ],
+)
+def test_negation_is_kept(brief, text, keywords, avoided):
+    read = brief(text)
+    assert read.keywords == keywords and set(avoided.split()) <= read.theme.avoided
+
+
+@pytest.mark.parametrize(
+    ("text", "said", "rest"),
+    [
+        ("浣溪沙", {"form": "浣溪沙"}, ""),
+        ("如夢令·海棠", {"form": "如梦令"}, "·海棠"),
+        ("用新韵填一首卜算子", {"form": "卜算子", "book": "新韵"}, ""),
+        ("写一首关于月亮的词", {"form": "浣溪沙"}, "月亮"),
+        ("押东韵写一首关于长城的七律", {"form": "七律", "rhyme": "东"}, "长城"),
+        ("五言 秋", {"form": "五言绝句"}, "秋"),
+        ("用繁体写一首咏梅诗", {"script": "traditional"}, "梅"),
+        ("藏头诗：生日快乐", {"heads": "生日快乐"}, "："),
+        ("用张三丰写一首藏头诗", {"heads": "张三丰"}, ""),
+        ("to the tune of ru meng ling, rain", {"form": "如梦令"}, ", rain"),
+        ("a quatrain on rivers", {"form": "七绝"}, "a  on rivers"),
+        ("芭蕉雨", {}, "芭蕉雨"),
+        ("少年游山玩水", {}, "少年游山玩水"),
+    ],
+)
+def test_directions_are_taken_out_of_the_text(text, said, rest):
+    directions = vars(read_directions(text))
+    assert directions.pop("rest").replace(CUT, "").strip() == rest
+    assert {name: value for name, value in directions.items() if value} == said
+
+
+@pytest.mark.parametrize(
+    ("text", "avoided", "allowed"),
+    [
+        ("结婚", "死 病 別 愁", "喜"),
+        ("周杰伦", "死 病 別 愁", ""),
+        ("紫萱", "死 愁", ""),
+        ("祝生病的奶奶早日康复", "死 病", ""),
+        ("送别张伟", "死 病", "別 愁"),
+        ("悼念爷爷", "喜 笑", "死 淚"),
+        ("秋", "春 夏", "愁 霜"),
+        ("中秋", "春 斜陽 死", "明月"),
+        ("春 秋", "夏", "春 秋"),
+    ],
+)
+def test_the_occasion_and_the_time_rule_words_out(brief, text, avoided, allowed):
+    words = brief(text).theme.avoided
+    assert set(avoided.split()) <= words and words.isdisjoint(allowed.split())
+
+
+def test_a_contradiction_is_settled_for_what_the_poem_has_most_of():
+    assert SEASONS.mended("春風桃花菊", SEASONS.times) == {"spring"}
+    assert SEASONS.mended("千秋梅雪春", SEASONS.times) == SEASONS.times
+    assert HOURS.mended("夕陽明月夜", HOURS.times) == {"night"}
+
+
+def test_the_reply_says_what_was_understood_and_what_was_not(brief):
+    assert brief("明月 故乡").notes == []
+    assert brief("为小红写一首结婚的五律").notes == [
+        "Understood: for 小红 · 结婚 → 同心、鸳鸯 · 五律"
+    ]
+    assert brief("zorbing rivers").notes == ["Understood: rivers → 江", "Not understood: zorbing"]
+
+
+def test_the_glossary_is_well_formed(write_poem):
+    headwords = Counter(w for e in entries() for w in (*e.chinese, *dict(e.english)))
+    assert len(headwords) > 6000 and max(headwords.values()) == 1
+    chinese = [word for entry in entries() for word in entry.chinese]
+    assert [word for word in chinese if converted(word, "simplified") != word] == []
+    imagery = {character for entry in entries() for character in "".join(entry.imagery)}
+    assert {c for c in imagery if standard_form(c) != c} == set()
+    assert imagery - set(write_poem.model.model.vocabulary.symbols) == set()
+    moods = {*"glad wish person death sickness parting grief".split()}
+    assert {tag for e in entries() for tag in e.tags} == moods | SEASONS.times | HOURS.times
+
+
+PIECES = (
+    "写一首 藏头 的 不 没有 祝 小 王 春 生日 五绝 词 新韵 “ ” ， 𠮷 🌙 not Tom 's é \u200b".split()
+)
+
+
+@given(st.lists(st.sampled_from([*PIECES, " "]) | st.characters(), max_size=12))
+def test_any_text_is_read_or_refused_with_a_reason(write_poem, brief, pieces):
+    text = "".join(pieces)
+    assert all(subject.typed for subject in read_subjects(text, write_poem.model.themes))
+    try:
+        read = brief(text)
+    except InkwrightError as refusal:
+        assert str(refusal).endswith(".")
+    else:
+        assert all(0 < len(word) <= 4 for word in read.keywords)
