@@ -8,11 +8,36 @@ from pathlib import Path
 
 import psutil
 import pytest
-from corpora import frontier_poems, titled
+from corpora import frontier_poems, robot_paragraphs, titled
 from loopback import TOKEN, Discord, button_id
 
 POEMS = ("poems.txt", titled(frontier_poems(600)).encode())
-LONG_JOB = {"engine": "poem", "corpus": POEMS, "preset": "default", "minutes": 5.0}
+ENDLESS = """
+    import threading
+    from pathlib import Path
+
+    from inkwright_markov import MarkovEngine
+
+    from inkwright.engines.traits import Traits
+    from inkwright.models.fitting import Progress
+
+    class Engine(MarkovEngine):
+        name, shipped_model, traits = "endless", Path(r"FOLDER"), Traits()
+
+        def train(self, lesson, folder):
+            lesson.run.report(Progress(steps=1, tokens=1, seconds=1, fraction=0.1))
+            threading.Event().wait()
+"""
+
+
+@pytest.fixture
+def long_job(install, tmp_path):
+    """One that never ends by itself, however fast the machine is."""
+    install("endless", ENDLESS.replace("FOLDER", str(tmp_path / "endless")))
+    (tmp_path / "endless").mkdir()
+    (tmp_path / "endless/manifest.json").write_text('{"engine": "endless", "version": "1"}')
+    (tmp_path / "endless/text.txt").write_text("a b")
+    return {"engine": "endless", "corpus": ("robots.txt", "\n".join(robot_paragraphs()).encode())}
 
 
 @pytest.fixture
@@ -68,12 +93,12 @@ async def test_shards_do_not_use_up_the_days_logins(discord, tmp_path):
         assert (await bot.wait(), discord.logins) == (0, [])
 
 
-async def test_jobs_take_turns_and_can_be_cancelled_or_killed(discord, data_dir):
+async def test_jobs_take_turns_and_can_be_cancelled_or_killed(discord, data_dir, long_job):
     async with discord.bot() as bot:
-        first = await discord.slash("retrain", **LONG_JOB)
+        first = await discord.slash("retrain", **long_job)
         progress = await discord.message(first, "left at most")
-        await discord.message(await discord.slash("retrain", **LONG_JOB), "training already")
-        queued = await discord.slash("retrain", guild=2, **LONG_JOB)
+        await discord.message(await discord.slash("retrain", **long_job), "training already")
+        queued = await discord.slash("retrain", guild=2, **long_job)
         await discord.message(queued, "1 ahead")
         await discord.message(await discord.slash("poem", text="春"), "春")
         (first_trainer,) = psutil.Process(bot.pid).children()
@@ -84,7 +109,7 @@ async def test_jobs_take_turns_and_can_be_cancelled_or_killed(discord, data_dir)
         await discord.message(first, "was cancelled")
         assert not first_trainer.is_running()
 
-        await discord.message(queued, "Found 600 poems")
+        await discord.message(queued, "left at most")
         (second_trainer,) = psutil.Process(bot.pid).children()
         second_trainer.kill()
         await discord.message(queued, "was killed")
@@ -92,9 +117,11 @@ async def test_jobs_take_turns_and_can_be_cancelled_or_killed(discord, data_dir)
 
 
 @pytest.mark.parametrize("stop", ["kill", "terminate"])
-async def test_a_job_dies_with_the_bot_and_is_reported_on_its_return(discord, data_dir, stop):
+async def test_a_job_dies_with_the_bot_and_is_reported_on_its_return(
+    discord, data_dir, long_job, stop
+):
     async with discord.bot() as bot:
-        await discord.message(await discord.slash("retrain", **LONG_JOB), "Found")
+        await discord.message(await discord.slash("retrain", **long_job), "left at most")
         (trainer,) = psutil.Process(bot.pid).children()
         getattr(bot, stop)()
         await bot.wait()

@@ -142,8 +142,9 @@ class Discord:
         async with asyncio.timeout(seconds):
             while True:
                 for payload in self.messages[where]:
-                    has_body = payload.get("content") or payload.get("attachments")
-                    if has_body and containing in (payload.get("content") or ""):
+                    embedded = [each.get("description", "") for each in payload.get("embeds") or ()]
+                    text = "".join([payload.get("content") or "", *embedded])
+                    if (text or payload.get("attachments")) and containing in text:
                         return payload
                 self._changed[where].clear()
                 await self._changed[where].wait()
