@@ -12,6 +12,7 @@ from inkwright.models.errors import InkwrightError
 
 _LARGEST_ANSWER = 1 << 18  # Bytes. The longest story is a twentieth of this.
 _LONGEST_REST = 300  # Seconds, whatever a server asks for.
+_TIMEOUTS_IN_A_ROW = 2  # One may be a cold start. After these, others are spared the wait.
 _TOP_P = 0.9
 _ADVICE = {
     400: "check that it can serve this api",
@@ -42,7 +43,7 @@ class Endpoint(BaseModel, frozen=True, extra="forbid"):
 class RemoteModel:
     def __init__(self, name: str, endpoint: Endpoint) -> None:
         self.name, self.endpoint = name, endpoint
-        self._rests_until = 0.0
+        self._rests_until, self._timeouts = 0.0, 0
 
     def complete(
         self,
@@ -56,7 +57,7 @@ class RemoteModel:
     ) -> str:
         """What it writes after `beginning`, as it comes. This blocks, as engines do."""
         if time.perf_counter() < self._rests_until:
-            raise RemoteFailure("It has asked to be left alone for a while.")
+            raise RemoteFailure("It is being left alone for a while, as it was busy or silent.")
         is_chat = self.endpoint.api == "chat"
         body: dict[str, Any] = {
             "model": self.endpoint.model,
@@ -93,15 +94,20 @@ class RemoteModel:
                 session.post(url, json=body, allow_redirects=False) as response,
             ):
                 if response.status != 200:
-                    self._rest(response.headers.get("Retry-After", ""))
+                    if (wish := response.headers.get("Retry-After", "")).isdecimal():
+                        self._rest(float(wish))
                     advice = _ADVICE.get(response.status, "see the server's own log")
                     raise RemoteFailure(f"It answered with status {response.status}: {advice}.")
                 answer = b""
                 async for chunk in response.content.iter_any():
                     if len(answer := answer + chunk) > _LARGEST_ANSWER:
                         raise RemoteFailure("Its answer is far too long.")
+                self._timeouts = 0
                 return answer
         except TimeoutError:
+            self._timeouts += 1
+            if self._timeouts >= _TIMEOUTS_IN_A_ROW:
+                self._rest(self.endpoint.timeout_seconds)
             raise RemoteFailure("It did not answer in time: see timeout_seconds.") from None
         except (aiohttp.ClientError, ValueError) as error:
             cause = type(error).__name__
@@ -116,6 +122,5 @@ class RemoteModel:
             raise RemoteFailure("The variable that api_key_variable names holds no key.")
         return {"Authorization": f"Bearer {key}"}
 
-    def _rest(self, retry_after: str) -> None:
-        if retry_after.isdecimal():
-            self._rests_until = time.perf_counter() + min(float(retry_after), _LONGEST_REST)
+    def _rest(self, seconds: float) -> None:
+        self._rests_until = time.perf_counter() + min(seconds, _LONGEST_REST)

@@ -11,6 +11,7 @@ from inkwright.bot.app import App
 from inkwright.bot.config import load_config
 from inkwright.bot.services.caller import Caller
 from inkwright.engines.registry import installed_engines
+from inkwright.models.remote import Endpoint, RemoteFailure, RemoteModel
 
 KEY = "sk-the-secret-key"
 STOOD_IN = "large gave no usable answer"
@@ -161,6 +162,14 @@ def test_a_slow_server_is_given_up_on(story, server, caplog, fault):
     server.configure("timeout_seconds = 0.1")
     server.answer = getattr(server, fault)
     assert STOOD_IN in story()["notes"][-1] and "in time" in caplog.text
+
+
+def test_after_two_timeouts_no_one_else_waits_for_it(server):
+    server.answer = server.hang
+    model = RemoteModel("large", Endpoint(url=server.url, model="m", timeout_seconds=300))
+    for cause in ("in time", "in time", "left alone"):
+        with pytest.raises(RemoteFailure, match=cause):
+            model.complete("Go on.", "Alice is", tokens=9, temperature=1, seed=0, deadline=0)
 
 
 def test_a_server_that_asks_for_a_rest_gets_one(cli, server):
