@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from inkwright.engines.poem.script import Script, converted, to_script
 from inkwright.engines.poem.understanding.subjects import Subject
 from inkwright.engines.poem.understanding.theme import Theme
-from inkwright.engines.poem.understanding.topics import Topic
+from inkwright.engines.poem.understanding.topics import THING, Topic
 from inkwright.han import HAN_RUN
 from inkwright.language import say
 
@@ -18,7 +18,9 @@ def account(
 
     def is_telling(subject: Subject) -> bool:
         """Beside a birthday, "happy" adds nothing."""
-        return subject in by_subject and ("wish" not in subject.tags or theme.topics[0].rank > 1)
+        return subject in by_subject and (
+            "wish" not in subject.tags or theme.topics[0].rank > THING
+        )
 
     understood = [
         _described(by_subject[subject], script) if subject in by_subject else subject.typed

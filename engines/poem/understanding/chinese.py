@@ -41,10 +41,14 @@ def chinese_subjects(
     if is_keyword and (len(run) == 1 or (is_classical(text) and not _GRAMMAR.search(text))):
         return [Subject(run, run, is_listed=True)]
     subjects = list(_in_sentence(run, text, is_classical))
-    is_analysed = _GRAMMAR.search(text) or any(s.entry and s.entry.title for s in subjects)
-    if is_keyword and not (
-        is_analysed and any(s.entry or s.negation or s.is_name for s in subjects)
-    ):
+    has_grammar = _GRAMMAR.search(text) and any(
+        s.entry or s.negation or s.is_name for s in subjects
+    )
+    is_translated = any(
+        s.entry and len(s.word) > 1 and (s.entry.title or not is_classical(s.word))
+        for s in subjects
+    )
+    if is_keyword and not (has_grammar or is_translated):
         is_name = any(subject.is_name for subject in subjects)
         return [Subject(run, run, is_name=is_name, is_listed=True)]
     return subjects

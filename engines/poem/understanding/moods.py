@@ -22,9 +22,12 @@ def omens_in(word: str) -> frozenset[str]:
     return frozenset(omen for omen in _OMENS if any(sign in word for sign in _words()[omen]))
 
 
-def unfitting_words(tags: Collection[str], is_gift: bool) -> set[str]:
-    """`is_gift` if the poem is for a glad occasion, or is about somebody."""
-    kinds = _OMENS.keys() - omens_asked(tags) if is_gift else set()
+def unfitting_words(tags: Collection[str], is_gift: bool, is_modern: bool) -> set[str]:
+    """`is_gift` for a glad occasion or a person; `is_modern` if the subject was translated."""
+    kinds = (
+        {*_OMENS, "court"} if is_gift else {"death", "sickness", "court"} if is_modern else set()
+    )
+    kinds -= omens_asked(tags)
     if "glad" not in tags and not {"death", "grief"}.isdisjoint(tags):
         kinds.add("merriment")
     return {word for kind in kinds for word in _words()[kind]}

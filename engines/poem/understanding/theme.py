@@ -11,7 +11,7 @@ from inkwright.engines.poem.understanding.moods import omens_asked, unfitting_wo
 from inkwright.engines.poem.understanding.reading import is_known
 from inkwright.engines.poem.understanding.subjects import Subject
 from inkwright.engines.poem.understanding.times import CYCLES, Cycle
-from inkwright.engines.poem.understanding.topics import Topic, topic_of
+from inkwright.engines.poem.understanding.topics import OCCASION, WEAK, Topic, topic_of
 from inkwright.models.verse.themes import Themes
 
 _FROM_A_SENTENCE = 2  # Keywords. More would leave a quatrain no room of its own.
@@ -35,7 +35,7 @@ class Theme:
         kept = list(dict.fromkeys(word for topic in listed for word in topic.keywords))
         for topic in self.topics[len(listed) :]:
             for word in topic.keywords:
-                has_room = len(kept) < (_FROM_A_SENTENCE if topic.rank < 4 else 1)
+                has_room = len(kept) < (_FROM_A_SENTENCE if topic.rank < WEAK else 1)
                 if has_room and set(word).isdisjoint("".join(kept)):
                     kept.append(word)
         return kept
@@ -47,14 +47,17 @@ class Theme:
 
     def imagery(self, rng: np.random.Generator) -> list[str]:
         """Each topic's first words, and others by lot, so that one theme gives many poems."""
-        avoided = self.avoided
+        telling = [topic for topic in self.topics if topic.rank < WEAK] or self.topics
+        # The network knows a classical word well enough, and a translated one needs company.
+        fixed = [1 if topic.is_as_typed else 2 for topic in telling]
         shuffled = (
-            [*topic.imagery[:2], *map(str, rng.permutation(topic.imagery[2:]))]
-            for topic in self.topics
+            [*topic.imagery[:count], *map(str, rng.permutation(topic.imagery[count:]))]
+            for topic, count in zip(telling, fixed, strict=True)
         )
+        avoided, keywords = self.avoided, self.keywords
         in_turn = dict.fromkeys(word for words in zip_longest(*shuffled) for word in words if word)
-        fitting = [w for w in in_turn if w in self.keywords or not _has_any(w, avoided)]
-        return fitting[: max(_MOST_IMAGES, len(self.topics))]
+        fitting = [word for word in in_turn if word in keywords or not _has_any(word, avoided)]
+        return fitting[: max(len(telling), min(2 * sum(fixed) + 1, _MOST_IMAGES))]
 
     def mended(self, poem: str) -> "Theme":
         """Itself, or if `poem` contradicts its own season or hour, one that rules that out."""
@@ -73,44 +76,44 @@ def theme_of(
     wanted = [s for s in subjects if s.word and s.negation != "excluded"]
     ranked = sorted((topic_of(subject, themes) for subject in wanted), key=lambda t: t.rank)
     listed = [topic for topic in ranked if topic.subject.is_listed]
-    found = [t for t in ranked if not t.subject.is_listed and (t.rank < 5 or ranked[0].rank > 3)]
+    found = [topic for topic in ranked if not topic.subject.is_listed]
+    found = [topic for topic in found if topic.subject.is_name or topic.keywords] or found
     topics = listed + found[: max(_MOST_TOPICS - len(listed), 1)]
 
     mood = _mood(ranked) or ({"glad"} if is_festive else set())
-    is_gift |= "glad" in mood or any(_may_be_somebody(s, themes) for s in wanted)
+    is_gift |= "glad" in mood or any(_may_be_somebody(subject, themes) for subject in wanted)
+    unfitting = unfitting_words(mood, is_gift, not all(topic.is_as_typed for topic in topics))
+    if not is_gift:  # Slimming may speak of 瘦, and Beijing of its palaces.
+        unfitting -= {w for w in unfitting if any(w in "".join(t.imagery) for t in topics)}
     excluded = [_spellings(s) for s in subjects if s.negation in ("excluded", "lacking")]
-    unfitting = frozenset(chain(unfitting_words(mood, is_gift), *excluded))
     typed = [word for topic in topics if not topic.subject.entry for word in topic.keywords]
     times = {cycle: cycle.named([t.tags for t in topics], [own_words, *typed]) for cycle in CYCLES}
-    theme = Theme(subjects, topics, "glad" in mood, unfitting, times)
-
+    theme = Theme(subjects, topics, "glad" in mood, frozenset(chain(unfitting, *excluded)), times)
     avoided = theme.avoided
+    return replace(theme, topics=[_fitted(topic, avoided, is_blocked) for topic in topics])
 
-    def fitted(topic: Topic) -> Topic:
-        """In "autumn, for my teacher", the teacher does without the spring wind."""
-        is_asked = (topic.is_as_typed and topic.subject.is_listed) or topic.subject.negation
-        asked = [
-            word
-            for word in topic.keywords
-            if is_asked and (topic.is_as_typed or not is_blocked(word))
-        ]
-        imagery = [
-            word
-            for word in topic.imagery
-            if word in asked or not (_has_any(word, avoided) or is_blocked(word))
-        ]
-        is_kept = asked or not any(_has_any(w, avoided) or is_blocked(w) for w in topic.keywords)
-        if is_kept:
-            return replace(topic, imagery=imagery)
-        return replace(topic, imagery=imagery, keywords=imagery[:1], is_as_typed=False)
 
-    return replace(theme, topics=list(map(fitted, topics)))
+def _fitted(topic: Topic, avoided: set[str], is_blocked: Callable[[str], bool]) -> Topic:
+    """In "autumn, for my teacher", the teacher does without the spring wind."""
+
+    def fits(word: str) -> bool:
+        if word in topic.keywords and topic.is_as_typed:
+            return topic.subject.is_listed or not (
+                omens_asked(topic.tags) and _has_any(word, avoided)
+            )
+        is_negated = word in topic.keywords and topic.subject.negation == "lacking"
+        return not is_blocked(word) and (is_negated or not _has_any(word, avoided))
+
+    imagery = list(filter(fits, topic.imagery))
+    if all(map(fits, topic.keywords)):
+        return replace(topic, imagery=imagery)
+    return replace(topic, imagery=imagery, keywords=imagery[:1], is_as_typed=False)
 
 
 def _mood(ranked: Sequence[Topic]) -> set[str]:
     """A glad occasion outweighs what else a sentence mentions: 祝生病的朋友早日康复."""
     tags = {tag for topic in ranked for tag in topic.tags}
-    if ranked and ranked[0].rank == 0 and "glad" in ranked[0].tags:
+    if ranked and ranked[0].rank == OCCASION and "glad" in ranked[0].tags:
         return {"glad"}.union(*(topic.tags for topic in ranked if topic.subject.is_listed))
     return tags - {"glad"} if omens_asked(tags) else tags
 

@@ -11,7 +11,11 @@ from inkwright.engines.poem.understanding.reading import is_known
 from inkwright.engines.poem.understanding.subjects import Subject
 from inkwright.models.verse.themes import Themes
 
-_PRAISE = ("贈", "芝蘭", "清風", "玉樹", "才", "風流")
+# The ranks of topics, from those that say most about the poem that is wanted.
+OCCASION, THING, WORD, PERSON, WEAK = range(5)
+
+_PRAISE = ("贈", "芝蘭", "清風", "玉樹", "文采", "風流", "明月", "青雲", "冰壺", "春風", "松")
+_COMMON_SHARE = 4e-4  # Of poems. A rarer word, like 考试, is in their titles and not their verse.
 _FEELINGS = {"disliked": ("倦", "懶", "閑"), "lacking": ("無", "空", "獨")}
 
 
@@ -27,13 +31,12 @@ class Topic:
 
     @property
     def rank(self) -> int:
-        """Lower for what says more about the poem that is wanted."""
         entry = self.subject.entry
         if "wish" in self.tags or self.subject.is_name:
-            return 4
+            return WEAK
         if entry is None:
-            return 2 if self.keywords else 5
-        return 0 if entry.title else 3 if "person" in self.tags else 1
+            return WORD if self.keywords else WEAK
+        return OCCASION if entry.title else PERSON if "person" in self.tags else THING
 
 
 def topic_of(subject: Subject, themes: Themes) -> Topic:
@@ -47,8 +50,11 @@ def topic_of(subject: Subject, themes: Themes) -> Topic:
         is_usable = subject.is_listed or is_known(word, themes) or _is_a_pair_of_subjects(word)
         return Topic(subject, [word] * is_usable, _parts(word, themes), omens_in(word), is_typed)
     # The corpus has 老婆 and 欢迎 too, but a gift deserves finer words.
-    is_ceremonious = (entry.title or "person" in entry.tags) and not subject.is_listed
-    is_classical = word in entry.imagery or (is_known(word, themes) and not is_ceremonious)
+    is_ceremonious = entry.title or "person" in entry.tags
+    is_common = themes.share([word])[0] > _COMMON_SHARE and not is_ceremonious
+    is_classical = (
+        word in entry.imagery or is_common or (subject.is_listed and is_known(word, themes))
+    )
     if is_typed and is_classical and len(word) <= LONGEST_KEYWORD:
         return Topic(subject, [word], [*dict.fromkeys([word, *entry.imagery])], entry.tags, True)
     return Topic(subject, entry.imagery[:1], entry.imagery, entry.tags)

@@ -2,6 +2,7 @@
 
 from inkwright.engines.poem.script import converted, to_model_script, to_script
 from inkwright.engines.poem.understanding.subjects import Subject
+from inkwright.engines.poem.understanding.topics import PERSON
 from inkwright.engines.poem.writing.brief import Brief
 from inkwright.engines.poem.writing.verses import Verses
 from inkwright.han import HAN_RUN
@@ -39,7 +40,7 @@ def _of_the_occasion(brief: Brief) -> str:
     names = "、".join([subject.typed for subject in subjects if subject.is_name][:2])
     people = [_chinese(s, brief) for s in subjects if "person" in s.tags and not s.negation]
     if whom := names or "".join(people[:1]):
-        is_all_about_them = names or all(topic.rank > 2 for topic in topics)
+        is_all_about_them = names or all(topic.rank >= PERSON for topic in topics)
         return converted(pattern or "赠{}" * bool(is_all_about_them), brief.script).format(whom)
     if pattern.endswith("{}"):
         return ""
