@@ -1,110 +1,180 @@
-"""Measure 1,000 poems on 100 themes, in all four forms, at default settings.
+"""Measure the poems, lyrics and couplets that the shipped model writes at default settings.
 
-    python benchmarks/poem_quality.py --table pingshui.json --quiz quiz tang.txt.gz song.txt.gz
+    python benchmarks/poem_quality.py --table pingshui.json tang.txt.gz song.txt.gz …
 
-The table is an independent one, as {section: {group: [simplified characters]}}. The quiz is for a
-reader: quiz/questions.txt has 50 poems with the keyword hidden, and quiz/answers.txt the key.
+The corpus is what the model was trained on. The table is an independent 平水韵, as
+{section: {group: [simplified characters]}}. What only a reader can judge is in poem_sheets.py.
 """
 
 import argparse
 import json
 import math
-import random
-from collections import defaultdict
-from itertools import cycle
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from itertools import count, cycle, islice
 from pathlib import Path
 
+from poem_requests import GLAD_ACROSTICS, OCCASIONS, OTHER_ACROSTICS, REQUESTS, THEMES
 from threadpoolctl import threadpool_limits
 
 from inkwright.engines.corpus.files import read_sources
 from inkwright.engines.poem.corpus import read_poems
+from inkwright.engines.poem.couplet import CoupletEngine
 from inkwright.engines.poem.engine import PoemEngine
+from inkwright.engines.poem.prosody.book import Group, Reading, RhymeBook
 from inkwright.engines.poem.prosody.checker import check, judge
-from inkwright.engines.poem.prosody.meter import FORMS
-from inkwright.engines.poem.prosody.rhymes import Group, Reading
+from inkwright.engines.poem.prosody.tunes import tunes
 from inkwright.engines.poem.script import to_model_script, to_script
-from inkwright.engines.protocol import Request
-from inkwright.models.verse.layout import lines_of
+from inkwright.engines.poem.understanding.moods import omens_in
+from inkwright.engines.protocol import Generation, Request
+from inkwright.han import HAN_RUN
+from inkwright.models.errors import InkwrightError
 
-THEMES = """
-雪 雨 竹 菊 荷 松 柳 酒 茶 琴 剑 马 雁 鹤 蝉 燕 云 霜 泉 潮 寺 舟 梦 病 棋 钟 笛 灯 桂 夏
-重阳 清明 七夕 中秋 除夕 元宵 端午 寒食 黄昏 清晨 长安 洞庭 西湖 江南 赤壁 金陵 庐山 巫峡 潇湘 扬州
-渔父 牧童 隐士 将军 美人 僧 樵夫 游子 神仙 农家 读书 怀古 相思 登高 夜泊 田园 宫怨 从军 饮酒 垂钓
-桃花 牡丹 海棠 落叶 芳草 瀑布 夕阳 古寺 孤舟 白发 杜鹃 蝴蝶 鸳鸯 白鹭 萤火 星空 大海 毕业 生日 失眠
-岳阳楼 黄鹤楼 桃花源 玉门关 芭蕉雨 故人来 山水 离愁 丰年 战争
-""".split()
-ACROSTICS = (
-    "李小龙 王者荣耀 恭喜发财 一帆风顺 欧阳娜娜 人工智能 我爱北京天安门 祝老师身体健康".split()
-)
-POEMS_A_THEME = 10
-QUIZ_QUESTIONS = 50
+FORMS = ["五绝", "七绝", "五律", "七律"]
+POEMS_A_THEME, POEMS_AN_ACROSTIC = 10, 4
+COMMON_TUNES, LYRICS_A_TUNE, COUPLETS = 50, 10, 200
+ODD = 3  # A pair of characters that the corpus has fewer times than this is hardly a word.
 
 
-def independent_readings(path: Path) -> dict[str, list[Reading]]:
-    table = defaultdict(list)
-    for section, groups in json.loads(path.read_text("utf-8")).items():
-        for name, characters in groups.items():
-            group = Group("平" if "平" in section else "仄", to_model_script(name))
-            for character in characters:
-                table[character].append(Reading(group, derived=False, usual=True))
-    return table
+class Writer:
+    """Each call has the next seed."""
+
+    def __init__(self) -> None:
+        self._poet, self._seeds = PoemEngine().load(PoemEngine.shipped_model), count()
+
+    def poem(self, text: str, **options: str) -> Generation:
+        asked = PoemEngine.options(text=text, **options)
+        return PoemEngine().generate(self._poet, Request(asked, next(self._seeds), math.inf))
+
+    def couplet(self, **options: str) -> Generation:
+        asked = CoupletEngine.options(**options)
+        return CoupletEngine().generate(self._poet, Request(asked, next(self._seeds), math.inf))
 
 
-def write_quiz(poems: dict[str, list[str]], folder: Path) -> None:
-    rng, questions, answers = random.Random(0), [], []
-    for number, theme in enumerate(rng.sample(THEMES, QUIZ_QUESTIONS), 1):
-        # The gap would give away the keyword's length, so all four choices are of that length.
-        poem = rng.choice(poems[theme]).replace("\n", "").replace(theme, "□" * len(theme))
-        rivals = [other for other in THEMES if other != theme and len(other) == len(theme)]
-        choices = rng.sample([theme, *rng.sample(rivals, 3)], 4)
-        questions.append(f"{number}. {poem} Themes: {' / '.join(choices)}\n")
-        answers.append(f"{number}. {theme}\n")
-    folder.mkdir(parents=True, exist_ok=True)
-    (folder / "questions.txt").write_text("".join(questions), "utf-8")
-    (folder / "answers.txt").write_text("".join(answers), "utf-8")
+class Corpus:
+    """Its lines and pairs of characters, in simplified script as the poems are."""
+
+    def __init__(self, files: list[Path]) -> None:
+        poems = read_poems(read_sources(files)).documents
+        lines = [line for poem in poems for line in HAN_RUN.findall(to_script(poem, "simplified"))]
+        self.lines = set(lines)
+        self.pairs = Counter(pair for line in lines for pair in map(str.__add__, line, line[1:]))
 
 
-def show(name: str, passes: list[bool]) -> None:
-    print(f"{name}: {sum(passes):,} of {len(passes):,} ({sum(passes) / len(passes):.1%})")
+class IndependentBook(RhymeBook):
+    """Its characters are simplified, and are looked up just as the poem shows them."""
+
+    def __init__(self, path: Path) -> None:
+        self._listed: dict[str, list[Reading]] = defaultdict(list)
+        entries = []
+        for section, groups in json.loads(path.read_text("utf-8")).items():
+            for name, characters in groups.items():
+                group = Group("平", name, name) if "平" in section else Group("仄", name, "仄")
+                entries.append((Reading(group), ""))
+                for character in characters:
+                    self._listed[character].append(Reading(group))
+        super().__init__("independent", entries)
+
+    def readings(self, character: str, traditional: bool = True) -> list[Reading]:
+        return self._listed[character]
+
+
+def show(name: str, outcomes: Iterable[object]) -> None:
+    found = list(map(bool, outcomes))
+    print(f"{name}: {sum(found):,} of {len(found):,} ({sum(found) / len(found):.1%})", flush=True)
+
+
+def measure_themes(writer: Writer, corpus: Corpus, book: RhymeBook) -> None:
+    forms = cycle(FORMS)
+    poems = {t: [writer.poem(t, form=next(forms)) for _ in range(POEMS_A_THEME)] for t in THEMES}
+    verdicts = {theme: [check(poem.text) for poem in poems[theme]] for theme in THEMES}
+    every = [verdict for theme in THEMES for verdict in verdicts[theme]]
+    show("In meter", (verdict.regulated for verdict in every))
+    show(
+        "In meter by the independent table", (judge(v.lines, v.form, book).regulated for v in every)
+    )
+    # A keyword that was translated has a note to say so.
+    kept = [(theme, poem) for theme in THEMES for poem in poems[theme] if not poem.notes]
+    show("Keyword as typed, of those not translated", (t in poem.text for t, poem in kept))
+    print("Translated:", *(theme for theme in THEMES if poems[theme][0].notes))
+    rhymes = [v.lines[line][-2:] for v in every for line in v.rhyme_places]
+    show("Odd rhyme words", (corpus.pairs[word] < ODD for word in rhymes))
+
+    lines = [line for verdict in every for line in verdict.lines]
+    show("Lines not in the corpus", (line not in corpus.lines for line in lines))
+    print(f"Distinct lines: {len(set(lines)) / len(lines):.1%}")
+    by_theme = [[line for v in verdicts[theme] for line in v.lines] for theme in THEMES]
+    print(f"Distinct lines, in the worst theme: {min(len(set(t)) / len(t) for t in by_theme):.1%}")
+
+
+def measure_gifts(writer: Writer, corpus: Corpus) -> None:
+    forms = cycle(FORMS)
+    acrostics = [
+        (heads, check(writer.poem(heads, mode="acrostic", form=next(forms)).text))
+        for heads in GLAD_ACROSTICS + OTHER_ACROSTICS
+        for _ in range(POEMS_AN_ACROSTIC)
+    ]
+    show(
+        "Acrostics as typed and in meter",
+        (v.regulated and "".join(line[0] for line in v.lines).startswith(h) for h, v in acrostics),
+    )
+    firsts = [to_script(line[:2], "simplified") for h, v in acrostics for line in v.lines[: len(h)]]
+    show("Odd first pairs of acrostic lines", (corpus.pairs[pair] < ODD for pair in firsts))
+
+    gifts = ["，".join(v.lines) for heads, v in acrostics if heads in GLAD_ACROSTICS]
+    gifts += [writer.poem(text).text for text, is_glad in OCCASIONS.items() if is_glad]
+    # By the engine's own list, so this shows that each was seen to be glad, and no more than that.
+    show("Glad poems with a listed ill omen", (omens_in(to_model_script(poem)) for poem in gifts))
+    for kind, requests in REQUESTS.items():
+        show(f"Requests that were written, {kind}", (is_written(writer, t) for t in requests))
+
+
+def measure_lyrics(writer: Writer) -> None:
+    themes, names = cycle(THEMES), [tune.names[0] for tune in tunes()]
+
+    def passes(tune: str) -> bool:
+        return check(writer.poem(next(themes), form=tune).text, tune).regulated
+
+    common, others = names[:COMMON_TUNES], names[COMMON_TUNES:]
+    show("Lyrics to the commonest tunes in meter", map(passes, common * LYRICS_A_TUNE))
+    show("A lyric to each other tune in meter", map(passes, others))
+
+
+def measure_couplets(writer: Writer) -> None:
+    """Half are on a theme, and half answer the third line of a quatrain, which ends as one must."""
+    themes, forms = islice(cycle(THEMES), COUPLETS // 2), cycle(FORMS[:2])
+    couplets = []
+    for theme in themes:
+        upper = HAN_RUN.findall(writer.poem(theme, form=next(forms)).text)[2]
+        couplets += [writer.couplet(theme=theme), writer.couplet(text=upper)]
+    show("Couplets in meter", (check(c.lead + c.text, "对联").regulated for c in couplets))
+
+
+def is_written(writer: Writer, text: str) -> bool:
+    try:
+        return bool(writer.poem(text).text)
+    except InkwrightError:
+        return False
 
 
 def main() -> None:
+    parts = ["themes", "gifts", "lyrics", "couplets"]
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("corpus", nargs="+", type=Path, help="what the model was trained on")
+    parser.add_argument("corpus", nargs="+", type=Path)
     parser.add_argument("--table", type=Path, required=True)
-    parser.add_argument("--quiz", type=Path)
+    parser.add_argument("--only", action="append", choices=parts)
     arguments = parser.parse_args()
 
-    engine, forms, seeds = PoemEngine(), cycle(FORMS), iter(range(10**6))
-    poet = engine.load(engine.shipped_model)
-
-    def write(text: str, **options: str) -> str:
-        chosen = engine.options.model_validate({"text": text, "form": next(forms), **options})
-        return engine.generate(poet, Request(chosen, next(seeds), math.inf)).text
-
-    poems = {theme: [write(theme) for _ in range(POEMS_A_THEME)] for theme in THEMES}
-    verses = {theme: [check(poem).lines for poem in poems[theme]] for theme in THEMES}
-    every = [verse for theme in THEMES for verse in verses[theme]]
-    show("In meter", [check(poem).regulated for theme in THEMES for poem in poems[theme]])
-    table = independent_readings(arguments.table)
-    judged = [judge(verse, [[table[c] for c in line] for line in verse]) for verse in every]
-    show("In meter by the independent table", [verdict.regulated for verdict in judged])
-    show("Keyword as typed", [theme in poem for theme in THEMES for poem in poems[theme]])
-    acrostics = [(heads, check(write(heads, mode="acrostic"))) for heads in ACROSTICS * 5]
-    show(
-        "Acrostic as typed and in meter",
-        [v.regulated and "".join(line[0] for line in v.lines).startswith(h) for h, v in acrostics],
-    )
-
-    corpus = read_poems(read_sources(arguments.corpus)).documents
-    known = set(lines_of(to_script("".join(corpus), "simplified")))
-    lines = [line for verse in every for line in verse]
-    show("Lines not in the corpus", [line not in known for line in lines])
-    print(f"Distinct lines: {len(set(lines)) / len(lines):.1%}")
-    by_theme = [[line for verse in verses[theme] for line in verse] for theme in THEMES]
-    print(f"Distinct lines, in the worst theme: {min(len(set(t)) / len(t) for t in by_theme):.1%}")
-    if arguments.quiz:
-        write_quiz(poems, arguments.quiz)
+    wanted = arguments.only or parts
+    corpus = Corpus(arguments.corpus) if {"themes", "gifts"} & set(wanted) else None
+    if "themes" in wanted:
+        measure_themes(Writer(), corpus, IndependentBook(arguments.table))
+    if "gifts" in wanted:
+        measure_gifts(Writer(), corpus)
+    if "lyrics" in wanted:
+        measure_lyrics(Writer())
+    if "couplets" in wanted:
+        measure_couplets(Writer())
 
 
 if __name__ == "__main__":
