@@ -76,7 +76,7 @@ STANZAS = {"莺啼序": 4, "胜州令": 4} | dict.fromkeys(
     "兰陵王 西河 瑞龙吟 夜半乐 宝鼎现 戚氏 十二时慢 梦还京 踏歌 甘露歌 三台（大曲）".split(), 3
 )
 ROW_WIDTH = 40  # With punctuation.
-LICENCE_SHARE, LICENCE_COUNT = 0.04, 2  # Of a variant's poems, for a departure to be accepted.
+LICENCE_SHARE, LICENCE_COUNT = 0.02, 2  # Of a variant's poems, for a departure to be accepted.
 LETTERS = {LEVEL: "P", OBLIQUE: "Z", EITHER: "X"}
 
 

@@ -37,7 +37,9 @@ def replacements(verdict: Verdict, mend: Mend, rank: Ranker) -> Advice | None:
         usual = book.usual_readings(character)
         if not usual or not tones(usual) & mend.tone or simplified(character) in used:
             return False
-        return not mend.rhymes or bool(book.rhyme_mask(usual, mend.tone) & mend.rhymes)
+        return not mend.rhymes or bool(
+            book.rhyme_mask(book.read(character)[0], mend.tone) & mend.rhymes
+        )
 
     def mends(character: str) -> bool:
         line = lines[mend.line]

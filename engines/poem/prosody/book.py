@@ -13,6 +13,9 @@ Usage = Literal["usual", "occasional", "rare"]
 Source = Literal["book", "poets", "today"]  # Listed, shown by old verse, or by today's sound.
 USAGES: tuple[Usage, ...] = get_args(Usage)
 
+# Simplified editions print these too, though no converter does.
+_ALSO_MERGED = {"苹": "蘋", "扬": "颺"}
+
 
 class Group(NamedTuple):
     """A rhyme group (韵部) in one tone. One without a name gives the tone alone."""
@@ -58,13 +61,13 @@ class RhymeBook:
         """
         self.name, self._neighbours, self._narrow = name, neighbours, narrow
         self._table: dict[str, list[Reading]] = {}
-        groups = []
+        named = []
         for reading, characters in entries:
-            groups.append(reading.group)
+            named += [reading] * bool(reading.group.name)
             for character in characters:
                 self._table.setdefault(character, []).append(reading)
-        self.groups = [group for group in dict.fromkeys(groups) if group.name]
-        self.families = list(dict.fromkeys(group.family for group in self.groups))
+        self.groups = list(dict.fromkeys(r.group for r in named if r.usage == "usual"))
+        self.families = list(dict.fromkeys(reading.group.family for reading in named))
         self._bits = {family: 1 << index for index, family in enumerate(self.families)}
 
     def readings(self, character: str, traditional: bool = True) -> list[Reading]:
@@ -140,6 +143,8 @@ class RhymeBook:
         for character, plain in zip(characters, to_script(characters, "simplified"), strict=True):
             if plain != character:
                 merged[plain] += character
+        for plain, source in _ALSO_MERGED.items():
+            merged[plain] += source * (source in self._table)
         return dict(merged)
 
 

@@ -26,6 +26,7 @@ _SPELLINGS: dict[BookName, str] = {
     "通韵": "(中华)?通韵|tongyun",
 }
 _NEIGHBOURS = "東冬江 江陽 支微齊 支佳灰 齊佳灰 魚虞 真文元 元寒刪先 蕭肴豪 歌麻 佳麻 庚青蒸 覃鹽咸"
+_SPLIT = ("九佳", "十灰", "十三元")
 # The groups of today's books, each with its finals. ü is v.
 _FINALS = {
     "新韵": "一麻 a ia ua, 二波 o e uo, 三皆 ie ve, 四開 ai uai, 五微 ei uei, 六豪 ao iao,"
@@ -66,21 +67,26 @@ def _book(name: BookName) -> RhymeBook:
             for syllable, usage, characters in rows
         ]
         return RhymeBook(name, entries, narrow=partial(_as_read_today, of_final))
-    old = list(_old_entries(by_part=name == "词林正韵"))
+    if name == "词林正韵":
+        return RhymeBook(name, _old_entries(by_part=True), narrow=_as_poets_read)
+    old = list(_old_entries(by_part=False))
     families = {reading.group.family[-1:]: reading.group.family for reading, _ in old}
-    neighbours = [
-        [families[last] for last in near] for near in _NEIGHBOURS.split() if "東" in families
-    ]
+    neighbours = [[families[last] for last in near] for near in _NEIGHBOURS.split()]
     return RhymeBook(name, old, neighbours, _as_poets_read)
 
 
 def _old_entries(by_part: bool) -> Iterator[tuple[Reading, str]]:
     """词林正韵 gathers the groups of 平水韵, or halves of them, into nineteen parts."""
     for tone, name, family, part, usage, source, characters in read_table("prosody/pingshui.tsv"):
-        group = Group(tone, name, family)
-        if by_part:
-            group = Group(tone if tone in "平入" else "仄", part, part)
-        yield Reading(group, cast(Usage, usage), cast(Source, source)), characters
+        reading = Reading(Group(tone, name, family), cast(Usage, usage), cast(Source, source))
+        if not by_part:
+            yield reading, characters
+            continue
+        tone = tone if tone in "平入" else "仄"
+        yield reading._replace(group=Group(tone, part, part)), characters
+        # A 词 may keep to one whole group instead, as 晏殊 rhymes 杯 with 台.
+        if family in _SPLIT and usage != "rare":
+            yield Reading(Group(tone, family, family), "occasional", reading.source), characters
 
 
 def _as_poets_read(found: Sequence[Reading], line: str, column: int) -> list[Reading]:

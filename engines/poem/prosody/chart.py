@@ -7,7 +7,7 @@ from typing import Any
 
 from inkwright.engines.poem.prosody.book import Reading, tones
 from inkwright.engines.poem.prosody.terms import book_label, form_label, term
-from inkwright.engines.poem.prosody.tones import EITHER, MARKS
+from inkwright.engines.poem.prosody.tones import EITHER, MARKS, is_beat
 from inkwright.engines.poem.prosody.verdict import Advice, Fault, Verdict
 from inkwright.engines.poem.script import Script, script_of, to_script
 from inkwright.language import current_language, say
@@ -173,12 +173,11 @@ def _notes(verdict: Verdict, line: int, column: int) -> Iterator[str]:
     found, characters = verdict.readings[line][column], verdict.lines[line]
     sources = {reading.source for reading in found}
     usual = [r for r in verdict.book.readings(characters[column]) if r.usage == "usual"]
-    is_beat = column % 2 or column == len(characters) - 1
     if not found:
         yield say("？ marks a gap in the rhyme table, not judged")
     elif tones(found) == EITHER:
         yield say("中 marks two readings, either of which may fit")
-    elif is_beat and tones(found + usual) == EITHER:
+    elif is_beat(characters, column) and tones(found + usual) == EITHER:
         yield say("Of two readings, the one that suits the word was taken")
     if sources == {"poets"}:
         yield say("Derived from Tang and Song usage, not from the rhyme book")

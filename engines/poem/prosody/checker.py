@@ -1,6 +1,5 @@
 """Judging a poem as it was pasted, with advice."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 
 from inkwright.engines.poem.prosody.advice import Ranker, remarks, replacements
@@ -11,7 +10,7 @@ from inkwright.engines.poem.prosody.recognition import recognise
 from inkwright.engines.poem.prosody.verdict import Verdict
 from inkwright.models.errors import InkwrightError
 
-__all__ = ["MAX_CHARACTERS", "Verdict", "check", "check_lines", "judge"]
+__all__ = ["MAX_CHARACTERS", "Verdict", "check", "judge"]
 
 MAX_CHARACTERS = 4_000
 _MOST_MENDED = 12  # Faults that get replacements, each of which costs a run of the model.
@@ -47,7 +46,3 @@ def check(
             replace(verdict, advice=mending + sorted(verdict.advice + remarks(verdict)))
         )
     return replace(verdicts[0], rest=verdicts[1:])
-
-
-def check_lines(lines: Sequence[str]) -> Verdict:
-    return check("。".join(lines) + "。")

@@ -35,6 +35,12 @@ def scan(lines: Sequence[str], book: RhymeBook) -> Scansion:
     return Scansion(lines, readings, [list(map(tones, line)) for line in readings], book, script)
 
 
+def blanked(lines: Sequence[str], template: Template) -> list[str]:
+    """With gaps for each line that has the wrong number of characters."""
+    pairs = zip(lines, template.lengths, strict=True)
+    return [line if len(line) == length else GAP * length for line, length in pairs]
+
+
 def _judge_by(template: Template, poem: Scansion, scheme: Scheme, matches: list[Match]) -> Verdict:
     groups = rhyme_groups(poem, scheme.rhymes)
     wanted = {cell: tone for found in matches for cell, tone in found.wanted.items()}
@@ -120,12 +126,12 @@ def _judge_miscounted(
     def mended(start: int) -> str:
         return typed[:start] + GAP * -extra + typed[start + max(extra, 0) :]
 
-    def judged(start: int, others: Sequence[str]) -> Verdict:
-        return judge([*others[:index], mended(start), *others[index + 1 :]], template, book)
+    def judged(start: int, poem: Sequence[str]) -> Verdict:
+        return judge([*poem[:index], mended(start), *poem[index + 1 :]], template, book)
 
     # While this line is tried, any other that is miscounted is left blank.
-    blanked = [a if len(a) == n else GAP * n for a, n in zip(lines, template.lengths, strict=True)]
-    counts = [len(judged(start, blanked).faults) for start in range(min(len(typed), length) + 1)]
+    others = blanked(lines, template)
+    counts = [len(judged(start, others).faults) for start in range(min(len(typed), length) + 1)]
     starts = [start for start, count in enumerate(counts) if count == min(counts)]
     doubled = [n for n in starts if extra > 0 and typed[:n].endswith(typed[n : n + extra])]
     first, last = (doubled or starts)[0], (doubled or starts)[-1]

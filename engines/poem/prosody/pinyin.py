@@ -8,7 +8,7 @@ from inkwright.engines.poem.prosody.judging import scan
 from inkwright.engines.poem.prosody.mandarin import called_for, syllables
 from inkwright.engines.poem.prosody.pasted import Paste, Run
 from inkwright.engines.poem.prosody.recognition import recognise
-from inkwright.engines.poem.prosody.tones import EITHER
+from inkwright.engines.poem.prosody.tones import EITHER, is_beat
 
 
 def pinyin(lines: Sequence[str]) -> list[list[str]]:
@@ -16,7 +16,7 @@ def pinyin(lines: Sequence[str]) -> list[list[str]]:
     text = "".join(lines)
     if not text:
         return [[] for _ in lines]
-    verdict = recognise(Paste([Run(line, "。") for line in lines if line], []), None, None, None)
+    verdict = recognise(Paste([Run(line, "。") for line in lines if line], []))
     wanted = [tone for line in verdict.wanted for tone in line]
     metrical = iter(wanted if len(wanted) == len(text) else [EITHER] * len(text))
     return [
@@ -26,12 +26,13 @@ def pinyin(lines: Sequence[str]) -> list[list[str]]:
 
 
 def _syllable(line: str, column: int, old: list[Reading], metrical: int) -> str:
-    own = syllables(line[column]) or syllables(simplified(line[column]))
-    in_word = called_for("".join(map(simplified, line)), column)
-    if in_word and in_word in dict(own):
-        return in_word.pinyin
+    own = dict(syllables(line[column]) or syllables(simplified(line[column])))
+    common = [syllable for syllable, usage in own.items() if usage != "rare"]
+    in_word = [s for s in own if s == called_for("".join(map(simplified, line)), column)]
     # The entering tone (入声) is gone, so it says nothing of today's tones.
     is_telling = all(reading.group.tone_name != "入" for reading in old)
     tone = (tones(old) & metrical or tones(old)) if is_telling else EITHER
-    common = [syllable for syllable, usage in own if usage != "rare"]
-    return next((s.pinyin for s in [*(s for s in common if s.tone & tone), *common]), "")
+    in_tone = [syllable for syllable in in_word + common if syllable.tone & tone]
+    # On a beat, the meter outranks today's dictionary: 不胜簪 is bù shēng zān.
+    ranked = in_tone + in_word if is_beat(line, column) else in_word + in_tone
+    return next((syllable.pinyin for syllable in ranked + common), "")

@@ -1,68 +1,59 @@
 """Which form a pasted poem is in: the one that it names, or else the one that it fits."""
 
+import math
 import re
-from collections import defaultdict
-from collections.abc import Callable, Iterator
-from functools import cache
-from itertools import accumulate, pairwise
+from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
-from inkwright.engines.poem.prosody.alignment import MOST_MISCOUNTED, Alignment, alignments
+from inkwright.engines.poem.prosody.alignment import Alignment, alignments
+from inkwright.engines.poem.prosody.book import RhymeBook
 from inkwright.engines.poem.prosody.books import book_named, find_book
-from inkwright.engines.poem.prosody.couplets import LONGEST_CLAUSE, MOST_CLAUSES, couplet
+from inkwright.engines.poem.prosody.candidates import any_tunes, as_named, plain_forms
 from inkwright.engines.poem.prosody.forms import Form, form_named
-from inkwright.engines.poem.prosody.judging import judge, scan
+from inkwright.engines.poem.prosody.judging import blanked, judge, scan
 from inkwright.engines.poem.prosody.pasted import Body, Paste
-from inkwright.engines.poem.prosody.regulated import LENGTHS, is_regulated_shape, regulated
+from inkwright.engines.poem.prosody.regulated import LENGTHS
 from inkwright.engines.poem.prosody.template import Template
-from inkwright.engines.poem.prosody.tunes import Tune, tunes
 from inkwright.engines.poem.prosody.verdict import Verdict
 
-# What counts against an account of a poem, where a fault counts 1.
-_MISCOUNTED, _MISPUNCTUATED = 1.5, 0.4
+# What counts against a way to read a paste, where a fault counts 1.
+_MISCOUNTED, _MISPUNCTUATED = 2.5, 0.4
 _HEADING, _SIGNATURE, _PROSE = 0.02, 0.1, 0.25  # For each character that is passed over.
 # A poem that does not name its tune must come this near to it, for each of its characters.
 _TUNE_TOLERANCE = 0.11
-_SHORTEST_MISCOUNTED = 36  # Any short verse is within a character of some tune.
+_ENTIRE_FIT = 0.9  # No faults.
 
-
-class _Account(NamedTuple):
-    cost: float
-    verdict: Verdict
+BookChoice = Callable[[Body, Template | None], RhymeBook]
 
 
 class _Fit(NamedTuple):
-    body: Body
-    template: Template
+    cost: float
     cut: Alignment
+    verdict: Verdict  # With any miscounted line left blank, which is quicker to judge.
 
 
-def recognise(paste: Paste, form: Form | None, book: str | None, usual_book: str | None) -> Verdict:
+def recognise(
+    paste: Paste, form: Form | None = None, book: str | None = None, usual_book: str | None = None
+) -> Verdict:
     """`form` and `book` overrule the title row, which overrules `usual_book`."""
+
+    def book_for(body: Body, template: Template | None) -> RhymeBook:
+        labels = (*paste.labels, *(run.characters for run in body.before + body.after))
+        return find_book(book or next(filter(None, map(book_named, labels)), usual_book), template)
+
     bodies = list(paste.bodies())
-
-    def labels(body: Body) -> list[str]:
-        return [*paste.labels, *(run.characters for run in body.before + body.after)]
-
-    def book_for(body: Body) -> str | None:
-        return book or next(filter(None, map(book_named, labels(body))), usual_book)
-
-    def account(fit: _Fit) -> _Account:
-        verdict = judge(fit.cut.lines, fit.template, find_book(book_for(fit.body), fit.template))
-        return _Account(len(verdict.faults) + _strain(fit), verdict)
-
     named = [(body, own) for body in bodies if (own := form or _form_in(body, paste.labels))]
-    accounts = [account(fit) for body, own in named for fit in _as_named(body, own)]
+    fit = _best(((body, t) for body, own in named for t in as_named(body, own)), book_for)
     # A title such as 白雪 or 西施 is a tune's name by chance, but 七律 says what it means.
-    if not accounts and not form and all(own.tune for _, own in named):
-        accounts = _unnamed([body for body in bodies if not body.has_preface], account, bool(named))
-    if accounts:
-        return min(accounts, key=lambda account: account.cost).verdict
+    if not fit and not form and all(own.tune for _, own in named):
+        fit = _unnamed([body for body in bodies if not body.has_preface], book_for, bool(named))
+    if fit and fit.verdict.form:
+        _, cut, verdict = fit
+        return judge(cut.lines, fit.verdict.form, verdict.book) if cut.miscounted else verdict
 
-    body, own = named[0] if named else (bodies[0], None)
-    body = body if named else Body(paste.runs, [], [])
+    body, own = named[0] if named else (Body(paste.runs, [], []), None)
     template, lines = own and own.template(), [run.characters for run in body.runs]
-    chosen = find_book(book_for(body), template)
+    chosen = book_for(body, template)
     return Verdict(lines, scan(lines, chosen).readings, chosen, named=template)
 
 
@@ -75,106 +66,52 @@ def _form_in(body: Body, labels: list[str]) -> Form | None:
     return None
 
 
-def _as_named(body: Body, form: Form) -> Iterator[_Fit]:
-    if tune := form.tune:
-        size = len(body.characters)
-        near = [n for n, own in enumerate(tune.lengths) if abs(sum(own) - size) <= MOST_MISCOUNTED]
-        templates = [tune.variant(index, form.alias) for index in near]
-    elif (usual := form.template()).genre == "couplet":
-        templates = _couplets(body, is_named=True)
-    else:  # 绝句, 律诗 and 排律 leave the length of the lines open.
-        ending = usual.name if form.name[0] in LENGTHS.values() else usual.name[-1]
-        templates = [template for template in _regulated(body) if template.name.endswith(ending)]
-    return (
-        _Fit(body, template, cut)
-        for template in templates
-        for cut in alignments(body, template)
-        if template.genre == "ci" or not (cut.strays or _hides_verse(body, template))
-    )
+def _unnamed(bodies: list[Body], book_for: BookChoice, names_a_tune: bool) -> _Fit | None:
+    size = max((len(body.characters) for body in bodies), default=0)
+    candidates = ((body, template) for body in bodies for template in plain_forms(body))
+    plain = _best(candidates, book_for, most_miscounted=0 if names_a_tune else 1 + (size > 36))
+    limit = min(_TUNE_TOLERANCE * size, plain.cost if plain else math.inf)
+    if plain and not plain.cut.miscounted and len(set(map(len, plain.cut.lines))) == 1:
+        # Some tunes are 绝句 or 律诗 with a rule relaxed, and must not excuse a learner's slip.
+        verdict = plain.verdict
+        if len(verdict.lines) != 8 or (verdict.scheme and len(verdict.faults) <= 3):
+            return plain
+    # Lines of one length fit a tune's shape by chance, so they must fit its tones entirely.
+    if any(
+        len(body.runs) > 1 and len({len(r.characters) for r in body.runs}) == 1 for body in bodies
+    ):
+        limit = min(limit, _ENTIRE_FIT)
+    candidates = ((body, template) for body in bodies for template in any_tunes(body))
+    return _best(candidates, book_for, limit) or plain
 
 
-def _unnamed(
-    bodies: list[Body], account: Callable[[_Fit], _Account], names_a_tune: bool
-) -> list[_Account]:
-    fits = [
-        _Fit(body, template, cut)
-        for body in bodies
-        for template in _regulated(body) + _couplets(body, is_named=False)
-        for cut in alignments(body, template)
-        if not cut.strays and not _hides_verse(body, template)
-        if cut.miscounted <= (0 if names_a_tune else 1 + (len(cut.lines) >= 8))
-    ]
-    accounts = list(map(account, fits))
-    exact = [
-        found.verdict
-        for fit, found in zip(fits, accounts, strict=True)
-        if fit.template.genre == "shi" and not fit.cut.miscounted
-    ]
-    # A few tunes are quatrains or 律诗 with a rule relaxed, and must not excuse a learner's slip.
-    if exact and not any(len(v.lines) == 8 and (not v.scheme or len(v.faults) > 3) for v in exact):
-        return accounts
-    as_tunes = [
-        found
-        for body in bodies
-        for fit in _tunes(body)
-        if (found := account(fit)).cost <= _tolerance(fit)
-    ]
-    return as_tunes if as_tunes and exact else accounts + as_tunes
+def _best(
+    candidates: Iterable[tuple[Body, Template]],
+    book_for: BookChoice,
+    limit: float = math.inf,
+    most_miscounted: float = math.inf,
+) -> _Fit | None:
+    """The cheapest below `limit`, and of equals, the first."""
 
+    def least_cost(candidate: tuple[Body, Template]) -> float:
+        body, template = candidate
+        return _passed_over(body) + _MISCOUNTED * abs(len(body.characters) - sum(template.lengths))
 
-def _tolerance(fit: _Fit) -> float:
-    """Lines of one length fit a tune's shape by chance, so they must fit its tones entirely."""
-    is_even = len({len(run.characters) for run in fit.body.runs}) == 1 and len(fit.body.runs) > 1
-    return 0.9 if is_even else _TUNE_TOLERANCE * len(fit.body.characters)
-
-
-def _regulated(body: Body) -> list[Template]:
-    shapes = ((2 * round(len(body.characters) / length / 2), length) for length in LENGTHS)
-    return [regulated(*shape) for shape in shapes if is_regulated_shape(*shape)]
-
-
-def _couplets(body: Body, is_named: bool) -> list[Template]:
-    """Its halves part at the firmest break near its middle. Either may have the right count."""
-    size, marked = len(body.characters), body.offsets() or body.offsets(None)
-    partings = body.offsets("；") or body.offsets("\n")
-    if is_named:
-        partings = partings or body.offsets("。") or marked or {size // 2}
-    elif len(marked) == 1 and size >= 8:
-        partings = marked
-    elif len(partings) != 1:
-        return []
-    middle = min(partings, key=lambda offset: abs(2 * offset - size))
-    pauses = sorted({0, middle, size, *body.offsets(), *body.offsets("、")})
-    if is_named and size // 2 > LONGEST_CLAUSE:
-        pauses = sorted({*pauses, *body.offsets(None)})
-    clauses = [end - start for start, end in pairwise(pauses)]
-    halves = clauses[: pauses.index(middle)], clauses[pauses.index(middle) :]
-    return [
-        couplet(half)
-        for half in halves[: 1 + (halves[0] != halves[1])]
-        if half and max(half) <= LONGEST_CLAUSE and len(half) <= MOST_CLAUSES
-        if is_named or len(half) == 1 or set(half) not in ({5}, {7})
-    ]
-
-
-def _tunes(body: Body) -> Iterator[_Fit]:
-    size, marked = len(body.characters), body.offsets(None)
-    for extra in (0, 1, -1) if marked and size >= _SHORTEST_MISCOUNTED else (0,):
-        for tune, index in _variants_by_size().get(size - extra, []):
-            *ends, _ = accumulate(tune.lengths[index])
-            unmarked = sum(end not in marked and end + extra not in marked for end in ends)
-            if not marked or unmarked <= (0 if extra else len(ends) / 4):
-                template = tune.variant(index)
-                yield from (_Fit(body, template, cut) for cut in alignments(body, template))
-
-
-@cache
-def _variants_by_size() -> dict[int, list[tuple[Tune, int]]]:
-    variants = defaultdict(list)
-    for tune in tunes():
-        for index, lengths in enumerate(tune.lengths):
-            variants[sum(lengths)].append((tune, index))
-    return dict(variants)
+    best = None
+    for body, template in sorted(candidates, key=least_cost):
+        is_tune = template.genre == "ci"
+        if least_cost((body, template)) >= limit or (not is_tune and _hides_verse(body, template)):
+            continue
+        for cut in alignments(body, template):
+            cost = _passed_over(body) + _MISCOUNTED * cut.miscounted
+            cost += _MISPUNCTUATED * (cut.unmarked + cut.strays)
+            # Editors punctuate a tune in many ways, and the other forms in one.
+            if cost < limit and cut.miscounted <= most_miscounted and (is_tune or not cut.strays):
+                verdict = judge(blanked(cut.lines, template), template, book_for(body, template))
+                if cost + len(verdict.faults) < limit:
+                    limit = cost + len(verdict.faults)
+                    best = _Fit(limit, cut, verdict)
+    return best
 
 
 def _hides_verse(body: Body, template: Template) -> bool:
@@ -183,13 +120,9 @@ def _hides_verse(body: Body, template: Template) -> bool:
     return alike >= (2 if template.genre == "shi" else 1 + (len(template.lines) > 2))
 
 
-def _strain(fit: _Fit) -> float:
-    body, cut = fit.body, fit.cut
-    before, after = (sum(len(run.characters) for run in runs) for runs in body[1:])
+def _passed_over(body: Body) -> float:
+    before, after = (sum(len(run.characters) for run in runs) for runs in (body.before, body.after))
     is_note = any(run.has("，。") for run in body.after)
-    return (
-        _MISCOUNTED * cut.miscounted
-        + _MISPUNCTUATED * (cut.unmarked + cut.strays)
-        + (_PROSE if body.has_preface else _HEADING) * before
-        + (_PROSE if is_note else _SIGNATURE) * after
+    return before * (_PROSE if body.has_preface else _HEADING) + after * (
+        _PROSE if is_note else _SIGNATURE
     )

@@ -44,7 +44,7 @@ def rhyme_faults(
         own = book.rhyme_mask(poem.readings[line][-1], rhyme.tone)
         family = book.bit(groups[rhyme.number])
         mend = Mend(line, column, rhyme.tone, family)
-        if character in used and not may_repeat:
+        if own and character in used and not may_repeat:
             why = say(
                 "{character} is already the rhyme of line {other}",
                 character=character,

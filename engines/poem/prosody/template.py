@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import accumulate, pairwise
 from typing import Literal, NamedTuple
 
@@ -98,7 +99,7 @@ class Template:
     parallels: tuple[tuple[int, int], ...] = ()  # 对仗: pairs of lines.
     repeats: Mapping[Cell, Cell] = field(default_factory=dict)  # 叠: a cell, and the one it copies.
 
-    @property
+    @cached_property
     def lengths(self) -> tuple[int, ...]:
         return tuple(line.length for line in self.lines)
 

@@ -62,7 +62,7 @@ def match(template: Template, tones: list[list[int]]) -> list[tuple[Scheme, list
     for index in reversed(range(len(template.schemes[0].passages))):
         least, slipping = min(onward.values(), key=lambda way: way[0])
         for scheme, (cost, later) in onward.items():
-            if least + _BROKEN_LINK_COST < cost:
+            if least + _BROKEN_LINK_COST <= cost:
                 cost = least + _BROKEN_LINK_COST
                 later = [slipping[0]._replace(breaks_link=True), *slipping[1:]]
             here = nearest[scheme][index]

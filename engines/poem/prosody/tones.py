@@ -13,3 +13,8 @@ def as_tones(marks: str) -> tuple[int, ...]:
 
 def opposite(tone: int) -> int:
     return EITHER ^ tone
+
+
+def is_beat(line: str, column: int) -> bool:
+    """节奏点: the end of each pair of characters, and of the line, is where tone matters."""
+    return column % 2 == 1 or column == len(line) - 1

@@ -2,17 +2,23 @@
 
 from functools import cache
 
-from inkwright.engines.poem.prosody.tones import EITHER, LEVEL, OBLIQUE
+from inkwright.engines.poem.prosody.tones import EITHER, LEVEL, OBLIQUE, is_beat
 from inkwright.engines.poem.tables import read_table
 
 # Log odds are whole numbers, in halves of a natural unit. At this many, the odds are 12 to 1.
 DECISIVE = 5
+# Only the beats of regulated verse show a tone, so the start of a word is judged more cautiously.
+_DECISIVE_OFF_THE_BEAT = 8
+_FREE = "看望忘听醒过叹凭患漫论思教"  # 平仄两读: either tone, in one and the same sense.
 
 
 def likely_tones(line: str, column: int) -> int:
     """For a character of a simplified line: the tones that it is not plainly without."""
     odds = level_odds(line, column)
-    return LEVEL if odds >= DECISIVE else OBLIQUE if odds <= -DECISIVE else EITHER
+    enough = DECISIVE if is_beat(line, column) else _DECISIVE_OFF_THE_BEAT
+    if line[column] in _FREE or abs(odds) < enough:
+        return EITHER
+    return LEVEL if odds > 0 else OBLIQUE
 
 
 def level_odds(line: str, column: int) -> int:
