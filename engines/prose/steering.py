@@ -30,6 +30,7 @@ _EARLY_BREAK = 3.0  # Against a new paragraph at first, since the scene often ch
 _RECENT_TOKENS = 80
 _OPENING_WORDS = 30
 _TELLING_CHARACTERS = 1500  # Of the story's end, which give its voice and its people.
+_SUBJECT_CHARACTERS = 200  # Of what was just typed, or else of the story's start.
 _ARTICLES = "the a an his her my your our their that".split()
 _THING = re.compile(rf"\b(?i:{'|'.join(_ARTICLES)}) ([a-z]+)(?: ([a-z]+)(?=[.,]))?")
 
@@ -70,12 +71,13 @@ class Steering:
         # A model that was taught one server's books should bring their people and manner along.
         self._is_general = bool(teller.model.genres) and not len(teller.model.phrasebook.phrases)
         ending = story[-_TELLING_CHARACTERS:]
-        self._voice = None if self._is_verse else voice.Voice.of(ending, scene.typed)
+        typed = ending[-len(scene.typed) :] if scene.typed else ""
+        self._voice = None if self._is_verse else voice.Voice.of(ending, typed)
         self._strangers = kinds.of(strangers(ending, teller.is_name))
         self._new_names = kinds.is_capital.copy()
         self._new_names[tokens] = False
         self._things = np.zeros(len(kinds.begins_word), np.float32)
-        for thing in _things_in(scene.typed[-300:] or scene.story[:200]):
+        for thing in _things_in(typed[-_SUBJECT_CHARACTERS:] or story[:_SUBJECT_CHARACTERS]):
             self._things[teller.model.tokenizer.encode(thing)[:1]] = _SUBJECT
         usual = np.where(kinds.is_telling, _WEARINESS, _SLIGHT_WEARINESS) * kinds.begins_word
         self._weariness = (usual + self._things).astype(np.float32)

@@ -31,7 +31,7 @@ class TokenKinds:
         self.is_past = self.begins_word & mask(lambda text: is_past(text[1:].lower()))
         self.ends_past = joins_word & mask(lambda text: text.endswith("ed"))
         self._beginnings = defaultdict(list)
-        for token in np.flatnonzero(self.begins_word):
+        for token in np.flatnonzero(self.begins_word).tolist():
             self._beginnings[additions[token].strip().lower()].append(token)
         is_long = mask(lambda text: len(text.strip()) >= _SHORTEST_TELLING_WORD)
         is_common = self.of(common_words()["English"])

@@ -10,13 +10,13 @@ FIRST_PERSON = frozenset("i me my mine myself we us our ours ourselves".split())
 SECOND_PERSON = frozenset("you your yours yourself".split())
 PRESENT = frozenset("is are am has does says isn aren hasn doesn".split())
 _IRREGULAR_PAST = frozenset(
-    """was were had did said could would wasn weren hadn didn couldn wouldn ate became began bent
-    bit blew bore broke brought built came caught chose clung crept drank drew drove dug fell felt
-    flew flung forgot fought found froze gave got grew heard held hid hung kept knelt knew laid lay
-    leapt led left lit lost made meant met paid ran rang rode rose sang sank sat saw sent shone shook
-    shot slept slid sought spent spoke sprang spun stole stood strode struck stuck swam swept swore
-    swung taught thought threw told took tore understood went wept woke won wore wrote put
-    agreed""".split()
+    """was were had did said could would wasn weren hadn didn couldn wouldn ate became began
+    bent bit blew bore broke brought built came caught chose clung crept drank drew drove dug
+    fell felt flew flung forgot fought found froze gave got grew heard held hid hung kept knelt
+    knew laid lay leapt led left lit lost made meant met paid ran rang rode rose sang sank sat
+    saw sent shone shook shot slept slid sought spent spoke sprang spun stole stood strode
+    struck stuck swam swept swore swung taught thought threw told took tore understood went wept
+    woke won wore wrote put agreed""".split()
 )
 # After these, a form such as "locked" or "lost" is no past tense.
 BEFORE_A_PARTICIPLE = frozenset(
