@@ -185,6 +185,7 @@ def test_a_simplified_character_may_be_any_that_it_stands_for():
         f"君不见，{TOWER}",
         f"{TOWER}归去来。",
         TOWER[:18],
+        "桃红复含宿雨，柳绿更带朝烟。\n花落家童未扫，莺啼山客犹眠。",
     ],
 )
 def test_other_verse_gets_no_list_of_faults(uneven):
@@ -198,7 +199,7 @@ def test_shuffled_poems_fail():
     assert not any(check("".join(rng.sample(characters, 40))).regulated for _ in range(100))
 
 
-@pytest.mark.parametrize("text", ["", "roses are red", "春" * 5000])
+@pytest.mark.parametrize("text", ["", "roses are red", "春" * 5000, f"其一 {TOWER}" * 21])
 def test_what_cannot_be_judged_is_refused(text):
     with pytest.raises(InkwrightError):
         check(text)
@@ -253,6 +254,12 @@ def test_a_form_is_named_or_recognised(pasted, expected):
 )
 def test_a_fault_in_any_form_is_found_where_it_is(pasted, expected):
     assert faults(pasted) == expected
+
+
+def test_a_couplet_needs_the_same_pauses_in_both_halves():
+    upper = "上联：两鬓风霜，途次早行之客\n"
+    assert "same pauses" in chart(check(upper + "下联：一蓑烟雨溪边，晚钓之翁"))
+    assert check(upper + "下联：一蓑烟雨，溪边晚钓之翁").regulated
 
 
 def test_a_required_refrain_is_missed():

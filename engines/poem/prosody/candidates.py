@@ -51,9 +51,9 @@ def _regulated(body: Body) -> list[Template]:
 def _couplets(body: Body, is_named: bool) -> list[Template]:
     """Its halves part at the firmest break near its middle. Either may have the right count."""
     size, marked = len(body.characters), body.offsets() or body.offsets(None)
-    partings = body.offsets("；") or body.offsets("\n")
+    partings = body.offsets("；") or body.offsets("\n") or body.offsets("。")
     if is_named:
-        partings = partings or body.offsets("。") or marked or {size // 2}
+        partings = partings or marked or {size // 2}
     elif len(marked) == 1 and size >= 8:
         partings = marked
     elif len(partings) != 1:
@@ -64,11 +64,20 @@ def _couplets(body: Body, is_named: bool) -> list[Template]:
         pauses = sorted({*pauses, *body.offsets(None)})
     clauses = [end - start for start, end in pairwise(pauses)]
     halves = clauses[: pauses.index(middle)], clauses[pauses.index(middle) :]
+    # Two sentences are a stanza, unless they match; and so are four even lines that do.
+    is_even = len(clauses) > 2 and len(set(clauses)) == 1
+    is_two_sentences = len(clauses) > 2 and middle in body.offsets("。？！")
+    is_stanza = (
+        (is_even or halves[0] != halves[1])
+        if is_two_sentences
+        else is_even and clauses[0] in LENGTHS
+    )
+    if is_stanza and not is_named:
+        return []
     return [
         couplet(half)
         for half in halves[: 1 + (halves[0] != halves[1])]
         if half and max(half) <= LONGEST_CLAUSE and len(half) <= MOST_CLAUSES
-        if is_named or len(half) == 1 or set(half) not in ({5}, {7})
     ]
 
 

@@ -13,6 +13,7 @@ from inkwright.models.errors import InkwrightError
 __all__ = ["MAX_CHARACTERS", "Verdict", "check", "judge"]
 
 MAX_CHARACTERS = 4_000
+_MOST_POEMS = 20
 _MOST_MENDED = 12  # Faults that get replacements, each of which costs a run of the model.
 
 
@@ -37,6 +38,8 @@ def check(
     named, pastes = find_form(form) if form else None, read_paste(text)
     if not pastes:
         raise InkwrightError("Give a poem in Chinese characters, like 白日依山尽，黄河入海流。…")
+    if len(pastes) > _MOST_POEMS:
+        raise InkwrightError("Give a set of up to {most} poems to check.", most=_MOST_POEMS)
     verdicts, room = [], _MOST_MENDED
     for paste in pastes:
         verdict = recognise(paste, named, book, usual_book)

@@ -71,6 +71,6 @@ def _opposed(length: int, ending: int, first_beat: int) -> Iterator[tuple[list[i
         upper, lower = [EITHER] * length, [EITHER] * length
         for beat, tone in zip(beats, (*earlier, ending), strict=True):
             upper[beat], lower[beat] = tone, opposite(tone)
-        if length > 3 and lower[-3:] == [EITHER, LEVEL, LEVEL]:  # 三平尾
+        if first_beat == 1 and length > 3 and lower[-3:] == [EITHER, LEVEL, LEVEL]:  # 三平尾
             lower[-3] = OBLIQUE
         yield upper + lower, all(one != other for one, other in pairwise(upper[1::2]))

@@ -13,7 +13,7 @@ _BRACKETED = re.compile(r"[（(【\[〔]([^（(【\[〔）)】\]〕\n]*)[）)】
 _NUMBER = "[一二三四五六七八九十]{1,3}"
 _NEXT_POEM = re.compile(
     rf"(?<![{HAN}])[（(【]?[其之]{_NUMBER}(?![{HAN}，,])[）)】、.:：]?"
-    rf"|^[ \t　]*(?:[（(]{_NUMBER}[）)]|{_NUMBER}[、.]?[ \t\r]*$)",
+    rf"|^[ \t　]*(?:[（(]{_NUMBER}[）)]|{_NUMBER}[、.]|{_NUMBER}[ \t\r]*$)",
     re.MULTILINE,
 )
 _NOTE = re.compile(
@@ -22,7 +22,7 @@ _NOTE = re.compile(
     re.MULTILINE,
 )
 _BANNER = re.compile(rf"[横橫][批披][:： ]*[{HAN}]+")
-_HALF = re.compile(r"(?:[上下][联聯]|[出对對]句)[ \t]*[:： ]")
+_HALF = re.compile(r"\n?(?:[上下][联聯]|[出对對]句)[ \t]*[:： ]")
 _SENTENCE_ENDS, _LINE_ENDS = "。？！；", "，。？！；\n"
 _MOST_BEFORE, _MOST_AFTER = 6, 3  # Runs of a title, dynasty and author; or of a signature.
 _MOST_ROWS = 4
@@ -69,6 +69,7 @@ class Paste(NamedTuple):
         ends = {len(runs), *range(max(1, len(runs) - _MOST_AFTER), len(runs)), *rows[-_MOST_ROWS:]}
         for start, end in product(sorted(starts | {*rows[:_MOST_ROWS]}), sorted(ends)):
             is_signature = not any(run.has("，" + _SENTENCE_ENDS) for run in runs[end:])
+            is_signature &= end == len(runs) or not runs[end - 1].has("，、")
             is_note = runs[end - 1].gap.count("\n") > 1 and not any(at > end for at in rows)
             if start < end and (is_signature or is_note):
                 yield Body(runs[start:end], runs[:start], runs[end:])

@@ -71,7 +71,7 @@ def _unnamed(bodies: list[Body], book_for: BookChoice, names_a_tune: bool) -> _F
     candidates = ((body, template) for body in bodies for template in plain_forms(body))
     plain = _best(candidates, book_for, most_miscounted=0 if names_a_tune else 1 + (size > 36))
     limit = min(_TUNE_TOLERANCE * size, plain.cost if plain else math.inf)
-    if plain and not plain.cut.miscounted and len(set(map(len, plain.cut.lines))) == 1:
+    if plain and len(set(map(len, plain.verdict.lines))) == 1:
         # Some tunes are 绝句 or 律诗 with a rule relaxed, and must not excuse a learner's slip.
         verdict = plain.verdict
         if len(verdict.lines) != 8 or (verdict.scheme and len(verdict.faults) <= 3):
