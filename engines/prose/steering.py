@@ -68,6 +68,7 @@ class Steering:
         self._wanted, self._paragraph = scene.words, story.rpartition("\n")[2]
         self._tokens = np.array(tokens)
         self._is_verse = teller.model.is_verse
+        self._endings = kinds.ends_sentence | (kinds.is_line_break & self._is_verse)
         # A model that was taught one server's books should bring their people and manner along.
         self._is_general = bool(teller.model.genres) and not len(teller.model.phrasebook.phrases)
         ending = story[-_TELLING_CHARACTERS:]
@@ -90,7 +91,7 @@ class Steering:
             self._leanings[place] = self._leaning(place)
         logits += self._leanings[place]
         if count > self._wanted:
-            logits[self._kinds.ends_sentence] += _HASTE * (count - self._wanted)
+            logits[self._endings] += _HASTE * (count - self._wanted)
         recent = np.array(tokens[-_RECENT_TOKENS:], np.intp)
         np.subtract.at(logits, recent, self._weariness[recent])
         logits[self._echoes(np.concatenate([self._tokens, np.array(tokens, np.intp)]))] -= _ECHO

@@ -72,7 +72,7 @@ def test_any_prompt_gives_clean_text_of_about_the_length(
     text = write_prose(prompt, seed, words=words, creativity=creativity).text
     assert re.search("[.!?…][\"')]*$", text)
     assert words / 2 - 1 <= len(words_of(text)) <= 1.3 * words + 14
-    assert "\ufffd" not in text and "<unk>" not in text
+    assert "\ufffd" not in text and "<unk>" not in text and "  " not in text
     assert len(runs(text, 5)) == len(set(runs(text, 5)))
 
 
