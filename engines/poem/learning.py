@@ -1,4 +1,4 @@
-"""Making a poem model's folder: the network, its themes and its fingerprints."""
+"""Making a poem model's folder: the network, its themes, its lexicon and its fingerprints."""
 
 import re
 from collections.abc import Sequence
@@ -13,6 +13,7 @@ from inkwright.han import HAN_RUN
 from inkwright.models.fingerprints import Fingerprints
 from inkwright.models.verse import trainer
 from inkwright.models.verse.layout import is_even, lines_of
+from inkwright.models.verse.lexicon import Lexicon
 from inkwright.models.verse.model import VerseModel
 from inkwright.models.verse.recipes import PRESETS, fine_tuning
 from inkwright.models.verse.themes import Themes, learn_themes
@@ -44,6 +45,7 @@ def learn(lesson: Lesson, folder: Path) -> dict[str, Any]:
 def save_tables(corpus: Corpus, training: Sequence[str], base: Path | None, folder: Path) -> None:
     themes = learn_themes(training, subjects(corpus))
     (Themes.load(base).updated(themes) if base else themes).save(folder)
+    (Lexicon.load(base) if base else Lexicon()).including(training).save(folder)
     inherited = Fingerprints.load(base) if base else Fingerprints()
     lines = (line for poem in corpus.documents for line in lines_of(poem))
     inherited.including(lines).save(folder)

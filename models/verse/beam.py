@@ -1,5 +1,7 @@
 """Several drafts of one poem, written side by side a step at a time."""
 
+from collections.abc import Iterable
+
 import numpy as np
 
 from inkwright.models.arrays import Floats, Ids, Mask
@@ -61,10 +63,10 @@ class Beam:
         logits -= np.log(np.exp(logits).sum(axis=1, keepdims=True))
         return logits, self._state_rows
 
-    def log_likelihoods(self, first: int, last: int) -> Floats:
-        """Of what each page has from step `first` up to `last`."""
+    def log_likelihoods(self, steps: Iterable[int]) -> Floats:
+        """Of what each page has at these steps."""
         total = np.zeros(len(self.pages))
-        for step in range(first, last):
+        for step in steps:
             log_chances, rows = self.predict(step)
             tokens = self.pages[:, self.layout.positions[step]]
             total += log_chances[rows, self._predictor.columns[tokens]]

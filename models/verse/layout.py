@@ -54,6 +54,12 @@ def marked_lines(poem: str) -> list[tuple[str, str]]:
     return _MARKED_LINE.findall(poem)
 
 
+def pairs_on_the_beat(line: str) -> list[str]:
+    """The pairs of characters that its rhythm (2 + 2 + 3) keeps together."""
+    starts = {*range(0, len(line) - 1, 2), len(line) - 2} - {-1}
+    return [line[start : start + 2] for start in starts]
+
+
 def is_even(poem: str) -> bool:
     return len(set(map(len, lines_of(poem)))) == 1
 

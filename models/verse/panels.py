@@ -6,7 +6,8 @@ import numpy as np
 
 from inkwright.models.arrays import Floats
 
-_WIDTH = 64
+_WIDTH = 128
+_ROWS = 4  # BLAS takes so many rows at once, and a remainder costs more than padding does.
 
 
 def in_panels(matrix: Floats) -> Floats:
@@ -30,6 +31,9 @@ class _Panels:
         return int(self._panels.shape[1])
 
     def __rmatmul__(self, rows: Floats) -> Floats:
+        count = len(rows)
+        if count > _ROWS and count % _ROWS:
+            rows = np.concatenate([rows, rows[: -count % _ROWS]])
         product = np.empty((len(rows), len(self._panels), _WIDTH), self.dtype)
         np.matmul(rows, self._panels, out=product.swapaxes(0, 1))
-        return product.reshape(len(rows), -1)[:, : self._columns]
+        return product.reshape(len(rows), -1)[:count, : self._columns]

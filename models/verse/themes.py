@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from inkwright.models.arrays import Floats, Mask
-from inkwright.models.verse.layout import lines_of
+from inkwright.models.verse.layout import lines_of, pairs_on_the_beat
 
 _FILE = "themes.npz"
 _ASSOCIATES = 32
@@ -111,14 +111,13 @@ def learn_themes(poems: Sequence[str], titles: Mapping[str, str]) -> Themes:
 
 
 def _words(poem: str) -> Iterator[str]:
-    """Characters, and pairs that the line's rhythm (2 + 2 + 3) keeps together.
+    """Characters, and pairs on the beat.
 
     A rhyme is left out: it would seem to be about the other characters of its rhyme group.
     """
     for number, line in enumerate(lines_of(poem)):
         yield from line[:-1] if number % 2 else line
-        starts = {*range(0, len(line) - 1, 2), len(line) - 2}
-        yield from (line[start : start + 2] for start in starts)
+        yield from pairs_on_the_beat(line)
 
 
 def _code_points(poem: str) -> NDArray[np.uint16]:

@@ -1,7 +1,7 @@
 """The tones and rhymes that are still open to a draft, as its cells are filled in any order."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import lru_cache
 
 import numpy as np
@@ -42,7 +42,7 @@ class Constraints:
         for rhyme in filter(None, map(self.rhyme_at, cells)):
             families[rhyme.number] &= self.book.rhyme_mask(readings, rhyme.tone)
         if all(patterns) and all(families.values()):
-            return replace(self, patterns=patterns, families=families)
+            return Constraints(self.template, self.scheme, self.book, patterns, families)
         return None
 
     def _remaining(self, cells: Iterable[Cell], tone: int) -> tuple[int, ...]:

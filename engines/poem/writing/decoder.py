@@ -16,6 +16,7 @@ _MAX_STEPS = 3_000  # A character that is taken back costs a step too.
 _FLOOR = 0.04
 # Drafts must differ for the search to have a choice, so even creativity 0 has some heat.
 _COOLEST, _HEAT = 0.4, 0.5
+_LUCK = 0.4  # For each unit of creativity.
 
 
 def write_poem(
@@ -39,7 +40,7 @@ def write_poem(
             improvisation = Improvisation(poet, spec)
             sample(improvisation, sampling, rng, _MAX_STEPS, deadline)
             template = improvisation.template()
-        search = Search(poet, spec, template, weights, rng)
+        search = Search(poet, spec, template, weights, _LUCK * creativity, rng)
         sample(search, sampling, rng, _MAX_STEPS, deadline)
         if poem := search.result():
             return poem

@@ -28,7 +28,7 @@ _ATTEMPTS = 12
 Readings = dict[Cell, list[Reading]]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Plan:
     phrases: Sequence[Phrase]
     given: dict[Cell, str]  # In the model's script.

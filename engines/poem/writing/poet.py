@@ -12,13 +12,14 @@ from numpy.typing import NDArray
 from inkwright.engines.poem.prosody.book import RhymeBook, tones
 from inkwright.engines.poem.prosody.template import Template
 from inkwright.engines.poem.prosody.tones import EITHER, LEVEL, OBLIQUE
-from inkwright.engines.poem.script import to_model_script, to_script
+from inkwright.engines.poem.script import to_script
 from inkwright.engines.poem.writing.spec import PoemSpec
-from inkwright.models.arrays import Floats, Ids
+from inkwright.models.arrays import Floats, Ids, Mask
 from inkwright.models.fingerprints import Fingerprints
 from inkwright.models.verse.beam import Predictor
 from inkwright.models.verse.cues import Theme
 from inkwright.models.verse.layout import shape_with
+from inkwright.models.verse.lexicon import Lexicon, code_points
 from inkwright.models.verse.model import VerseModel
 from inkwright.models.verse.themes import Themes
 from inkwright.models.verse.vocabulary import END, UNKNOWN
@@ -41,6 +42,7 @@ class Poet:
     def __init__(self, folder: Path) -> None:
         self.model = VerseModel.load(folder)
         self.themes = Themes.load(folder)
+        self._lexicon = Lexicon.load(folder)
         self.fingerprints = Fingerprints.load(folder)
 
         vocabulary = self.model.vocabulary
@@ -71,13 +73,18 @@ class Poet:
         return template.genre != "ci" or self.model.knows_uneven_lines
 
     def theme(self, spec: PoemSpec) -> Theme:
-        words = "".join([*map(to_model_script, spec.keywords), *spec.theme])
+        words = "".join(spec.told)
         tokens = self.model.vocabulary.encode("".join(dict.fromkeys(words)))
         return Theme(tokens[tokens != UNKNOWN], is_subject=bool(words))
 
     def twins(self, characters: str) -> list[int]:
         """The choices that would look like a repeat of any of these."""
         return [twin for character in characters for twin in self._twins.get(character, [])]
+
+    def makes_a_word(self, character: str, is_first: bool) -> Mask:
+        """Which choices make a known word after a character that `is_first`, or else before it."""
+        own, others = code_points(character), code_points(self.choices)
+        return self._lexicon.has(own, others) if is_first else self._lexicon.has(others, own)
 
     def likeness(self, upper: str, lower: str) -> Floats:
         """Cosines, column by column. Things of a kind (colours, birds) lie close in the table."""

@@ -6,12 +6,12 @@ from itertools import islice
 import numpy as np
 
 from inkwright.engines.poem.writing.poet import Poet
-from inkwright.models.arrays import Floats
 from inkwright.models.verse.beam import Beam
 from inkwright.models.verse.cues import Theme
 from inkwright.models.verse.layout import Line, lay_out
 
-_TRIED = 8  # From each of the network's guesses and the old character's nearest kin.
+_TRIED = 12
+_READ_ON = 2  # Characters past the cell, by which each is judged too.
 _KINSHIP = 8.0  # Nats, for a character that is alike in every way: advice should keep the sense.
 
 
@@ -24,13 +24,6 @@ def rank_replacements(
     count: int = 3,
 ) -> list[str]:
     """The best first, and none that the poem has already. All is in the model's script."""
-    used = set(poet.twins("".join(lines)))
-
-    def best(merit: Floats) -> list[int]:
-        ranked = (c for c in np.argsort(-merit).tolist() if c not in used)
-        fitting = (c for c in ranked if poet.choices[c].isalpha() and allowed(poet.choices[c]))
-        return list(islice(fitting, max(_TRIED, count)))
-
     # The network reads this line's couplet, and toward the cell from its line's longer side.
     first = line - line % 2
     couplet, own = lines[first : first + 2], line - first
@@ -39,19 +32,20 @@ def rank_replacements(
     page = poet.model.vocabulary.page("".join(map(str.__add__, couplet, "，。")))
     position = own * (len(couplet[0]) + 1) + column
     step = layout.positions.tolist().index(position)
-    given = layout.lines[layout.positions.argsort()] == own
-    given[layout.positions[: step + 1]] = False
-    given &= ~poet.model.vocabulary.breaks[page]
-    (guesses,), _ = Beam(poet.predictor, layout, page[None], given[None], Theme()).predict(step)
+    later = np.flatnonzero(layout.lines == own)[:-1]
+    later = later[later > step]
+    given = np.isin(np.arange(len(page)), layout.positions[later])
+    beam = Beam(poet.predictor, layout, page[None], given[None], Theme())
+    (merit,), _ = beam.predict(step)
+    merit += _KINSHIP * poet.kinship(lines[line][column])
 
-    kinship = _KINSHIP * poet.kinship(lines[line][column])
-    tried = list(dict.fromkeys(best(guesses + kinship) + best(kinship + poet.log_shares)))
+    used = set(poet.twins("".join(lines)))
+    ranked = (choice for choice in np.argsort(-merit).tolist() if choice not in used)
+    fitting = (c for c in ranked if poet.choices[c].isalpha() and allowed(poet.choices[c]))
+    tried = list(islice(fitting, max(_TRIED, count)))
     if not tried:
         return []
-    pages = np.tile(page, (len(tried), 1))
-    pages[:, position] = poet.tokens[tried]
-    # Then each is judged by how likely it makes the whole line.
-    end = int(np.flatnonzero(layout.lines == own)[-1])
-    beam = Beam(poet.predictor, layout, pages, np.zeros(pages.shape, bool), Theme())
-    merit = kinship[tried] + beam.log_likelihoods(step, end)
+    beam.keep(np.zeros(len(tried), np.intp))
+    beam.pages[:, position] = poet.tokens[tried]
+    merit = merit[tried] + beam.log_likelihoods(later[:_READ_ON].tolist())
     return [poet.choices[tried[index]] for index in np.argsort(-merit)[:count]]

@@ -5,10 +5,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from inkwright.engines.poem.prosody.template import Cell, Template
+from inkwright.engines.poem.writing.draft import OPEN, Draft
+from inkwright.engines.poem.writing.plans import Plan
 from inkwright.engines.poem.writing.poet import Poet
 from inkwright.models.arrays import Floats
 
-_STOCK_SHARE = 0.003  # A word that is in more poems than this (何處, 萬里) is a stock phrase.
+_STOCK_SHARE = 0.001  # A word that is in more poems than this (何處, 萬里) is a stock phrase.
+_LONE_DOUBLE = 2.0  # A doubled character that faces none undoes so many perfect pairs.
 
 
 @dataclass(frozen=True)
@@ -17,11 +21,11 @@ class Weights:
 
     association: float = 0.6  # For each unit by which a character goes with the theme.
     repeat: float = 6.0  # For a character used before. Half in free form: odes live by refrains.
-    plainness: float = 0.35  # Common characters are likely anywhere: this share is not merit.
-    stock_phrase: float = 1.2  # For each factor of e by which a word is commoner than stock.
+    plainness: float = 0.2  # Common characters are likely anywhere: this share is not merit.
+    stock_phrase: float = 0.8  # For each factor of e by which a word is commoner than stock.
     parallel: float = 3.0  # For a pair of characters that are alike in every way.
-    ending: float = 1.0
-    join: float = 1.0
+    coinage: float = 5.0  # For a word that no poet used, made with a character of the user's.
+    fragment: float = 2.0  # For one character of a word of the theme, without the other.
 
 
 def associations(poet: Poet, theme: Sequence[str]) -> Floats:
@@ -34,16 +38,57 @@ def associations(poet: Poet, theme: Sequence[str]) -> Floats:
     return strongest
 
 
-def staleness(poet: Poet, lines: Sequence[str]) -> Floats:
-    """For lines of one length."""
-    pairs = [pair for line in lines for pair in map(str.__add__, line, line[1:])]
+def coinages(poet: Poet, plan: Plan, cell: Cell) -> Floats:
+    """For each choice in a cell: how many unknown words it would make with given characters."""
+    (line, column), count = cell, np.zeros(len(poet.choices), np.float32)
+    pauses = plan.constraints.template.lines[line].pauses
+    for other in (column - 1, column + 1):
+        if (line, other) in plan.given and max(column, other) not in pauses:
+            count += ~poet.makes_a_word(plan.given[line, other], is_first=other < column)
+    return count
+
+
+def staleness(poet: Poet, drafts: Sequence[Draft], cell: Cell, characters: str) -> Floats:
+    """Of the words that each character would make with its neighbours in that cell."""
+    (line, column), pairs = cell, []
+    for draft, character in zip(drafts, characters, strict=True):
+        pairs += [draft[line, column - 1] + character, character + draft[line, column + 1]]
     excess = np.log(np.maximum(poet.themes.share(pairs) / _STOCK_SHARE, 1))
-    by_line: Floats = excess.reshape(len(lines), len(lines[0]) - 1).sum(axis=1)
-    return by_line
+    stale: Floats = excess.reshape(-1, 2).sum(axis=1) * [draft[cell] == OPEN for draft in drafts]
+    return stale
 
 
-def parallelism(poet: Poet, upper: str, lower: str) -> float:
+def fragments(words: Sequence[str], drafts: Sequence[Draft], cell: Cell, characters: str) -> Floats:
+    """1 for a character that begins to spell one of these words, and -1 for one that goes on.
+
+    The network is told its theme as loose characters, and is too ready to use them so.
+    """
+    (line, column), count = cell, np.zeros(len(drafts))
+    spelled = " ".join(word for word in words if len(word) > 1)
+    for row, (draft, own) in enumerate(zip(drafts, characters, strict=True)):
+        if own in spelled and draft[cell] == OPEN:
+            pairs = draft[line, column - 1] + own, own + draft[line, column + 1]
+            count[row] = -1 if any(OPEN not in pair and pair in spelled for pair in pairs) else 1
+    return count
+
+
+def parallelism(
+    poet: Poet, template: Template, drafts: Sequence[Draft], cell: Cell, characters: str
+) -> Floats:
     """对仗: like stands against like, and a doubled character against another."""
-    differs = [top != bottom for top, bottom in zip(upper, lower, strict=True)]
-    doubles = [list(map(str.__eq__, line, line[1:])) for line in (upper, lower)]
-    return float(poet.likeness(upper, lower) @ differs) - 2 * (doubles[0] != doubles[1])
+    line, column = cell
+    pair = next((pair for pair in template.parallels if line in pair), None)
+    if pair is None or len({template.lines[number].length for number in pair}) > 1:
+        return np.zeros(len(drafts))
+    other = sum(pair) - line
+    facing = "".join(draft[other, column] for draft in drafts)
+    merit = poet.likeness(facing, characters)
+    for row, (draft, top, own) in enumerate(zip(drafts, facing, characters, strict=True)):
+        if top in (OPEN, own) or draft[cell] != OPEN:
+            merit[row] = 0
+            continue
+        for beside in (column - 1, column + 1):
+            if draft[line, beside] != OPEN:
+                is_lone = (draft[line, beside] == own) != (draft[other, beside] == top)
+                merit[row] -= _LONE_DOUBLE * is_lone
+    return merit

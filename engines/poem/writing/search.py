@@ -1,35 +1,28 @@
-"""Filling a template: masks keep each draft in meter, and the best go on after each clause."""
+"""Filling a template by a stochastic beam search, with masks that keep every draft in meter."""
 
 from collections import defaultdict
-from dataclasses import dataclass
+from collections.abc import Iterator
 
 import numpy as np
 
 from inkwright.engines.poem.prosody.template import Cell, Template
-from inkwright.engines.poem.script import to_model_script, to_script
+from inkwright.engines.poem.script import as_read, to_model_script, to_script
 from inkwright.engines.poem.writing import scoring
-from inkwright.engines.poem.writing.constraints import Constraints
+from inkwright.engines.poem.writing.draft import OPEN, Draft
 from inkwright.engines.poem.writing.page import Page, Step
 from inkwright.engines.poem.writing.plans import Plan, make_plans
 from inkwright.engines.poem.writing.poet import ANY_SOUND, Poet
 from inkwright.engines.poem.writing.screen import Screen
 from inkwright.engines.poem.writing.spec import Poem, PoemSpec
-from inkwright.models.arrays import Floats, Ids
+from inkwright.models.arrays import Floats, Ids, Mask
 from inkwright.models.verse.beam import Beam
 
-DRAFTS, SURVIVORS = 16, 4
+_WIDTH, _DRAWS = 8, 3  # Drafts that are kept, and characters that each draws for a cell.
 _MISREAD = 50.0  # The cost of making a user's character take a reading that breaks the meter.
 
 
-@dataclass
-class _Draft:
-    plan: Plan
-    characters: dict[Cell, str]
-    constraints: Constraints
-
-
 class Search:
-    """A `Draft` for the sampler."""
+    """For the sampler: each draft draws a few characters for a cell, and the best of all go on."""
 
     def __init__(
         self,
@@ -37,13 +30,15 @@ class Search:
         spec: PoemSpec,
         template: Template,
         weights: scoring.Weights,
+        luck: float,
         rng: np.random.Generator,
     ) -> None:
+        """`luck` is the scale, in nats, of the noise that each character adds to a score."""
         self._poet, self._spec, self._template, self._weights = poet, spec, template, weights
         self._sounds, self._screen = poet.sounds(spec.book), Screen(poet, spec)
-        plans = make_plans(spec, template, self._sounds, DRAFTS, rng)
-        self._drafts = [_Draft(plan, dict(plan.given), plan.constraints) for plan in plans]
-        self._scores = np.zeros(DRAFTS)
+        self._luck, self._rng = luck, rng
+        plans = make_plans(spec, template, self._sounds, _WIDTH, rng)
+        self._drafts, self._scores = list(map(Draft.of, plans)), np.zeros(len(plans))
 
         page = Page(template, poet.model, has_meter=spec.template is not None)
         self._steps = _steps_that_matter(page.steps, plans)
@@ -59,91 +54,77 @@ class Search:
         self._bias[self._screen.barred] = -np.inf
         self._repeat = weights.repeat / (1 if spec.template else 2)
         # The user's characters count as used from the start, so that they are not echoed.
-        self._reserved = to_model_script(spec.discarded)
-        self._used = np.zeros((DRAFTS, len(poet.choices)), bool)
-        self._used[:, poet.twins(self._reserved + "".join(plans[0].given.values()))] = True
-        self._vetoed: list[tuple[int, int]] = []
+        self._discarded = to_model_script(spec.discarded)
+        self._used = np.zeros((len(plans), len(poet.choices)), bool)
+        self._used[:, poet.twins(self._discarded + "".join(plans[0].given.values()))] = True
+        self._is_first = True
         self._look_ahead()
 
     def options(self) -> Floats:
-        logits = self._steered.copy()
-        for row, choice in self._vetoed:
-            logits[row, choice] = -np.inf
-        has_none = logits.max(axis=1) == -np.inf
-        self._scores[has_none & self._is_open] = -np.inf
-        logits[has_none, 0] = 0  # The sampler must choose something, though it will not be used.
+        logits = self._steered.repeat(_DRAWS, axis=0)
+        # The sampler must choose something, though it will not be used.
+        logits[logits.max(axis=1) == -np.inf, 0] = 0
         return logits
 
     def advance(self, choices: Ids) -> bool:
-        poet, step = self._poet, self._steps[0]
-        rows = np.flatnonzero(self._is_open).tolist()
-        for row in rows:
-            self._drafts[row].characters[step.cell] = poet.choices[choices[row]]
-        vetoes = [
-            (row, int(choices[row]))
-            for row in rows
-            if self._scores[row] > -np.inf and self._is_forbidden(self._drafts[row], step.cell[0])
-        ]
-        self._vetoed = self._vetoed + vetoes if vetoes else []
-        if vetoes:
-            return False
-
-        self._score(choices)
-        for row in rows:
-            self._write(row, int(choices[row]))
-        if step.ends_line:
-            self._finish_line(step.cell[0])
+        survivors = list(self._survivors(choices))
+        if not survivors:
+            # All that was drawn has been struck out, so the same cell is drawn again.
+            self._drafts = self._drafts if self._steered.max() > -np.inf else []
+            return not self._drafts
+        rows, drafts, scores = zip(*survivors, strict=True)
+        self._keep(np.array(rows), list(drafts))
+        self._scores = np.array(scores)
         del self._steps[0]
-        if not self._steps or self._scores.max() == -np.inf:
-            return True
-        if step.ends_clause:
-            self._keep_the_best()
-        self._look_ahead()
-        return False
+        if self._steps:
+            self._look_ahead()
+        return not self._steps
 
     def result(self) -> Poem | None:
-        if self._steps or self._scores.max() == -np.inf:
+        if self._steps:
             return None
         best = self._drafts[int(self._scores.argmax())]
-        lines = enumerate(self._template.lines)
-        text = "".join(self._line(best, number) + line.mark for number, line in lines)
-        return Poem(text, best.plan.phrases)
+        marks = (line.mark for line in self._template.lines)
+        return Poem("".join(map(str.__add__, best.lines, marks)), best.plan.phrases)
 
     def _look_ahead(self) -> None:
         """Predict the next cell, and draw that toward the theme and into the meter."""
         step = self._steps[0]
         log_chances, rows = self._beam.predict(step.time)
         self._log_chances = log_chances[rows]
-        self._is_open = np.array([step.cell not in draft.characters for draft in self._drafts])
-        self._stale = self._used.copy()
+        stale = self._used.copy()
         for row, draft in enumerate(self._drafts):
-            self._stale[row, self._doubling(draft, step.cell)] = False
-        self._steering = np.where(self._stale, np.minimum(self._bias, -self._repeat), self._bias)
-        self._steered = self._log_chances + self._steering
-        for row in np.flatnonzero(self._is_open).tolist():
-            self._keep_to_the_meter(row)
+            stale[row, self._doubling(draft, step.cell)] = False
+        steering = np.where(stale, np.minimum(self._bias, -self._repeat), self._bias)
+        self._steered = self._log_chances + steering
+        plans = {draft.plan for draft in self._drafts}
+        coinages = {plan: scoring.coinages(self._poet, plan, step.cell) for plan in plans}
+        for draft, logits, is_stale in zip(self._drafts, self._steered, stale, strict=True):
+            if draft[step.cell] == OPEN:
+                logits -= self._weights.coinage * coinages[draft.plan]
+                self._keep_to_the_meter(draft, logits, is_stale)
+            else:
+                logits[:] = -np.inf
 
-    def _doubling(self, draft: _Draft, cell: Cell) -> list[int]:
+    def _doubling(self, draft: Draft, cell: Cell) -> list[int]:
         """Doubling a character (叠字) is an ornament, if poets do and this is its only use."""
         line, column = cell
         return [
             self._poet.choice_of[beside]
             for other in (column - 1, column + 1)
-            if (beside := draft.characters.get((line, other), "")) in self._poet.doubles
+            if (beside := draft[line, other]) in self._poet.doubles
             and max(column, other) not in self._template.lines[line].pauses
-            and [*draft.characters.values(), *self._reserved].count(beside) == 1
-            and (self._template.genre != "couplet" or line < self._template.stanzas[1])
+            and "".join([*draft.lines, self._discarded]).count(beside) == 1
         ]
 
-    def _cells_now(self, draft: _Draft) -> list[Cell]:
+    def _cells_now(self, draft: Draft) -> list[Cell]:
         """The next cell and those that repeat it, unless no one tone could suit them all."""
         cell = self._steps[0].cell
-        cells = self._copies.get(cell, [cell])
-        return cells if len(cells) > 1 and draft.constraints.open_tones(cells) else [cell]
+        cells = [other for other in self._copies.get(cell, []) if draft[other] == OPEN]
+        return cells if cells and draft.constraints.open_tones(cells) else [cell]
 
-    def _keep_to_the_meter(self, row: int) -> None:
-        logits, constraints = self._steered[row], self._drafts[row].constraints
-        cells = self._cells_now(self._drafts[row])
+    def _keep_to_the_meter(self, draft: Draft, logits: Floats, is_stale: Mask) -> None:
+        constraints, cells = draft.constraints, self._cells_now(draft)
         tones = constraints.open_tones(cells) if self._spec.template else ANY_SOUND
         logits += self._sounds.tone_bars[tones]
         rhymes = list(filter(None, map(constraints.rhyme_at, cells)))
@@ -152,81 +133,71 @@ class Search:
             logits[self._sounds.rhymes[rhyme.tone] & families == 0] = -np.inf
         # No character may rhyme twice, nor stand in both halves of a couplet.
         if rhymes or self._template.genre == "couplet":
-            logits[self._stale[row]] = -np.inf
+            logits[is_stale] = -np.inf
 
-    def _score(self, choices: Ids) -> None:
-        poet, weights, cell = self._poet, self._weights, self._steps[0].cell
-        for row, draft in enumerate(self._drafts):
-            choice = poet.choice_of.get(draft.characters[cell])
-            if choice is None:
-                continue
-            fluency = self._log_chances[row, choice] - weights.plainness * poet.log_shares[choice]
-            if self._is_open[row]:
-                self._scores[row] += fluency + self._steering[row, choice]
-            else:
-                self._scores[row] += weights.join * fluency
-
-    def _write(self, row: int, choice: int) -> None:
-        draft, character = self._drafts[row], self._poet.choices[choice]
-        cells = self._cells_now(draft)
-        draft.characters |= dict.fromkeys(cells, character)
-        self._beam.pages[row, [self._positions[cell] for cell in cells]] = self._poet.tokens[choice]
-        self._used[row, self._poet.twins(character)] = True
-        if filled := draft.constraints.filled(cells, self._spec.book.usual_readings(character)):
-            draft.constraints = filled
-        else:
-            self._scores[row] = -np.inf
-
-    def _finish_line(self, number: int) -> None:
-        lines = [self._line(draft, number) for draft in self._drafts]
-        self._scores -= self._weights.stock_phrase * scoring.staleness(self._poet, lines)
-        uppers = [upper for upper, lower in self._template.parallels if lower == number]
-        for row in np.flatnonzero(self._scores > -np.inf).tolist():
-            draft, line = self._drafts[row], lines[row]
-            self._scores[row] -= self._reread(draft, number, line)
-            for upper in (self._line(draft, upper) for upper in uppers):
-                if len(upper) == len(line):
-                    likeness = scoring.parallelism(self._poet, upper, line)
-                    self._scores[row] += self._weights.parallel * likeness
-
-    def _reread(self, draft: _Draft, number: int, line: str) -> float:
-        """The words of a line settle its readings (万重 is level). Returns what that costs."""
-        book, cost = self._spec.book, 0.0
-        cells = [(number, column) for column in range(len(line))]
-        if self._spec.template is None or all(cell in draft.plan.given for cell in cells):
-            return cost
-        shown = line if self._spec.is_traditional else to_script(line, "simplified")
-        read = book.read(shown, self._spec.is_traditional)
-        for cell, character, readings in zip(cells, line, read, strict=True):
-            usual = [reading for reading in book.usual_readings(character) if reading in readings]
-            if filled := draft.constraints.filled([cell], usual or readings):
-                draft.constraints = filled
-            else:
-                cost += _MISREAD if cell in draft.plan.given else np.inf
-        return cost
-
-    def _is_forbidden(self, draft: _Draft, number: int) -> bool:
-        line = self._line(draft, number)
-        return self._screen.forbids(line)
-
-    def _line(self, draft: _Draft, number: int) -> str:
-        """With a space in each cell that is still open."""
-        columns = range(self._template.lines[number].length)
-        return "".join([draft.characters.get((number, column), " ") for column in columns])
-
-    def _keep_the_best(self) -> None:
-        scores, pages = self._scores, self._beam.pages
-        ranked = {pages[row].tobytes(): row for row in scores.argsort(kind="stable").tolist()}
-        living = (row for row in ranked.values() if scores[row] > -np.inf)
-        survivors = sorted(living, key=lambda row: -scores[row])
-        # With nothing written yet, every plan deserves its chance.
-        if not any(draft.characters != draft.plan.given for draft in self._drafts):
+    def _survivors(self, choices: Ids) -> Iterator[tuple[int, Draft, float]]:
+        """The best new drafts, each with its parent's row and its score."""
+        cell, drawn = self._steps[0].cell, {}
+        for index, choice in enumerate(choices.tolist()):
+            row = index // _DRAWS
+            if (own := self._drafts[row][cell]) != OPEN:
+                drawn[row, own] = self._poet.choice_of.get(own, -1)
+            elif self._steered[row, choice] > -np.inf:
+                drawn[row, self._poet.choices[choice]] = choice
+        if not drawn:
             return
-        kept = np.resize(survivors[:SURVIVORS], DRAFTS)
-        self._beam.keep(kept)
-        self._scores, self._used = scores[kept], self._used[kept]
-        drafts = (self._drafts[row] for row in kept)
-        self._drafts = [_Draft(d.plan, dict(d.characters), d.constraints) for d in drafts]
+        rows, characters = np.array([row for row, _ in drawn]), "".join(c for _, c in drawn)
+        picks = np.array(list(drawn.values()))
+        scores = self._scores[rows] + self._merit(rows, picks, characters)
+        scores += self._luck * self._rng.gumbel(size=len(scores))
+        if self._is_first:  # Or every poem on a theme would take the one likeliest rhyme.
+            scores, self._is_first = self._rng.random(len(scores)), False
+        self._steered[rows, picks] = -np.inf
+        seen = set()
+        for index in np.argsort(-scores, kind="stable").tolist():
+            draft, cost = self._extended(self._drafts[rows[index]], characters[index])
+            if draft and (key := (draft.lines, draft.constraints.scheme)) not in seen:
+                seen.add(key)
+                yield rows[index], draft, scores[index] - cost
+                if len(seen) == _WIDTH:
+                    return
+
+    def _merit(self, rows: Ids, choices: Ids, characters: str) -> Floats:
+        poet, weights, cell = self._poet, self._weights, self._steps[0].cell
+        drafts = [self._drafts[row] for row in rows.tolist()]
+        is_open = [draft[cell] == OPEN for draft in drafts]
+        merit: Floats = np.where(is_open, self._steered[rows, choices], self._log_chances[rows, choices])
+        merit -= weights.plainness * poet.log_shares[choices]
+        merit -= weights.stock_phrase * scoring.staleness(poet, drafts, cell, characters)
+        merit -= weights.fragment * scoring.fragments(self._spec.told, drafts, cell, characters)
+        likeness = scoring.parallelism(poet, self._template, drafts, cell, characters)
+        return merit + weights.parallel * likeness
+
+    def _extended(self, parent: Draft, character: str) -> tuple[Draft | None, float]:
+        """The draft with its next cell filled, if that is allowed, and what it costs to allow."""
+        step, spec = self._steps[0], self._spec
+        number, draft = step.cell[0], parent
+        if parent[step.cell] == OPEN:
+            written = parent.written(self._cells_now(parent), character)
+            if not written or self._screen.forbids(written.lines[number]):
+                return None, 0
+            draft = written
+        if not step.ends_line or spec.template is None:
+            return draft, 0
+        line = as_read(draft.lines[number])
+        shown = line if spec.is_traditional else to_script(line, "simplified")
+        reread, misfits = draft.reread(number, shown, spec.is_traditional)
+        return reread, _MISREAD * misfits
+
+    def _keep(self, rows: Ids, drafts: list[Draft]) -> None:
+        cell, beam = self._steps[0].cell, self._beam
+        beam.keep(rows)
+        self._drafts, self._used = drafts, self._used[rows]
+        for copy in self._copies.get(cell, [cell]):
+            characters = "".join(draft[copy] for draft in drafts)
+            beam.pages[:, self._positions[copy]] = self._poet.model.vocabulary.encode(characters)
+        for row, draft in enumerate(drafts):
+            self._used[row, self._poet.twins(draft[cell])] = True
 
 
 def _steps_that_matter(steps: list[Step], plans: list[Plan]) -> list[Step]:

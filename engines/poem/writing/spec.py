@@ -2,10 +2,12 @@
 
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 from inkwright.engines.poem.options import Phrase
 from inkwright.engines.poem.prosody.book import Group, RhymeBook
 from inkwright.engines.poem.prosody.template import Template
+from inkwright.engines.poem.script import to_model_script
 
 
 @dataclass(frozen=True)
@@ -23,6 +25,14 @@ class PoemSpec:
     is_traditional: bool = False  # Whether the user's 发 cannot be 髮, as the checker will read it.
     is_opening: bool = False  # In free form: whether `placed` holds whole lines, but for the last.
     is_blocked: Callable[[str], bool] = lambda line: False
+
+    @cached_property
+    def told(self) -> list[str]:
+        """The words that the network is told. It would use the 故 of 故鄉 alone, after 鄉愁."""
+        words = list(map(to_model_script, self.keywords))
+        for word in self.theme:
+            words += [word] * set(word).isdisjoint("".join(words))
+        return words
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,56 @@
+"""One way of filling a template, so far as it has gone."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from inkwright.engines.poem.prosody.template import Cell
+from inkwright.engines.poem.writing.constraints import Constraints
+from inkwright.engines.poem.writing.plans import Plan
+
+OPEN = " "
+
+
+@dataclass(frozen=True)
+class Draft:
+    plan: Plan
+    lines: tuple[str, ...]  # With OPEN in each cell that is not yet written.
+    constraints: Constraints
+
+    @classmethod
+    def of(cls, plan: Plan) -> "Draft":
+        lines = (
+            "".join(plan.given.get((number, column), OPEN) for column in range(length))
+            for number, length in enumerate(plan.constraints.template.lengths)
+        )
+        return cls(plan, tuple(lines), plan.constraints)
+
+    def __getitem__(self, cell: Cell) -> str:
+        line, column = cell
+        return self.lines[line][column] if 0 <= column < len(self.lines[line]) else OPEN
+
+    def written(self, cells: Sequence[Cell], character: str) -> "Draft | None":
+        """With a character in these cells, unless it breaks the meter there."""
+        readings, lines = self.constraints.book.usual_readings(character), list(self.lines)
+        for number, column in cells:
+            lines[number] = lines[number][:column] + character + lines[number][column + 1 :]
+        constraints = self.constraints.filled(cells, readings)
+        return constraints and Draft(self.plan, tuple(lines), constraints)
+
+    def reread(self, number: int, shown: str, is_traditional: bool) -> tuple["Draft | None", int]:
+        """The words of a finished line settle its readings: the 重 of 万重 is level.
+
+        Returns the draft unless that breaks it, and how many of the user's characters now misfit.
+        """
+        constraints, misfits = self.constraints, 0
+        for column, readings in enumerate(constraints.book.read(shown, is_traditional)):
+            usual = constraints.book.usual_readings(self.lines[number][column])
+            meant = [reading for reading in usual if reading in readings] or readings
+            if meant == usual and (number, column) not in self.plan.given:
+                continue
+            if filled := constraints.filled([(number, column)], meant):
+                constraints = filled
+            elif (number, column) in self.plan.given:
+                misfits += 1
+            else:
+                return None, misfits
+        return Draft(self.plan, self.lines, constraints), misfits
