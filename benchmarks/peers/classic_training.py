@@ -8,7 +8,6 @@ from threadpoolctl import threadpool_limits
 
 from inkwright.engines.corpus.files import read_sources
 from inkwright.engines.poem.corpus import read_poems
-from inkwright.models.verse.batches import EncodedPoems
 from inkwright.models.verse.recipes import PRESETS
 from inkwright.models.verse.trainer import VerseTrainer, untrained
 from peers.racing import race
@@ -37,11 +36,10 @@ def textbook_gradients(weights, inputs, targets):
 def run(data: Path, minutes: float) -> None:
     poems = read_poems(read_sources([data / "poems/tang.txt.gz"])).documents
     model, names = untrained(poems, PRESETS["classic"], 0), ("input0", "recurrent0", "output")
-    encoded = EncodedPoems(poems, model.vocabulary)
     weights = [model.network.weights[name].astype(np.float64) for name in names]
 
     def one_poem(number):
-        batch = encoded.batch(np.array([number]))
+        batch = model.scoring_batch(poems, np.array([number]))
         return batch, textbook_gradients(weights, batch.cues.previous[:, 0], batch.targets[:, 0])
 
     batch, (_, expected) = one_poem(0)
@@ -57,9 +55,9 @@ def run(data: Path, minutes: float) -> None:
     with ThreadPoolExecutor(2) as pool:
 
         def batched(**changes):
-            recipe = PRESETS["quick"].recipe.model_copy(update=changes)
+            recipe = PRESETS["small-rnn"].recipe.model_copy(update={"shard_tokens": 1000} | changes)
             trainer = VerseTrainer(
-                untrained(poems, PRESETS["classic"], 0), poems, poems[:1], recipe, 0, pool
+                untrained(poems, PRESETS["classic"], 0), poems, {}, poems[:1], recipe, 0, pool
             )
 
             def steps(number):

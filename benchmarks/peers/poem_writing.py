@@ -1,7 +1,10 @@
-"""A finished 七绝, with only the network's step swapped for each peer's."""
+"""A finished 七绝 and a 词, with only the network swapped for each peer's.
+
+Every peer is given the same distinct drafts and the same cues. As its users would run it, it scores
+the whole vocabulary; with Inkwright's shortcut, only the characters that the decoder may choose.
+"""
 
 import math
-from functools import partial
 from pathlib import Path
 from unittest.mock import patch
 
@@ -10,73 +13,94 @@ import torch
 from threadpoolctl import threadpool_limits
 
 from inkwright.engines.poem.engine import PoemEngine
-from inkwright.engines.poem.writing import drafting
 from inkwright.engines.protocol import Request
-from inkwright.models.verse.layout import lay_out
-from inkwright.models.verse.sheet import Sheet
-from inkwright.models.verse.vocabulary import START
+from inkwright.models.verse.cues import BAG_SIZE, BAGS, NEIGHBOURS
+from inkwright.models.verse.residual import INPUT_GAIN
 from peers.racing import race
 from peers.runtimes import in_onnx_runtime, in_pytorch, lstm
 
 THEMES = "灯 潮 雁 寺 笛 桂 舟 棋".split()
+FORMS = {"七绝": 24, "水调歌头": 8}  # With the rounds that each is raced for.
+
+
+def normalised(x):
+    return x * ((x * x).mean(dim=1, keepdim=True) + 1e-6).rsqrt()
 
 
 class Network(torch.nn.Module):
-    def __init__(self, weights):
+    def __init__(self, weights, classes):
         super().__init__()
+        weights = weights | {
+            "output": weights["embedding"][classes].T.copy(),
+            "output_bias": weights["output_bias"][classes],
+        }
         self.w = torch.nn.ParameterDict({name: torch.tensor(w) for name, w in weights.items()})
 
-    def forward(self, previous, place, neighbours, hidden, cell):
-        w = self.w
-        around = w["embedding"][neighbours].flatten(1)
-        x = w["embedding"][previous] + w["place"][place] + around @ w["neighbours_in"]
-        hidden, cell = lstm(x @ w["input0"] + hidden @ w["recurrent0"] + w["bias0"], cell)
-        features = hidden @ w["projection"] + around @ w["neighbours_out"]
-        return (features @ w["embedding"].T + w["output_bias"]).log_softmax(1), hidden, cell
+    def forward(self, singles, facts, bags, shares, *states):
+        w, new_states = self.w, []
+        bagged = (shares.unsqueeze(3) * w["embedding"][bags]).sum(dim=2)
+        shown = torch.cat([w["embedding"][singles], bagged], dim=1).flatten(1)
+        x = INPUT_GAIN * (shown @ w["cues"] + w["place"][facts].sum(dim=1))
+        for n, (hidden, cell) in enumerate(zip(states[::2], states[1::2], strict=True)):
+            gates = normalised(x) @ w[f"input{n}"] + hidden @ w[f"recurrent{n}"] + w[f"bias{n}"]
+            new_states += lstm(gates, cell)
+            x = x + new_states[-2] @ w[f"merge{n}"]
+            x = x + (normalised(x) @ w[f"expand{n}"]).relu().square() @ w[f"contract{n}"]
+        return normalised(x) @ w["projection"] @ w["output"] + w["output_bias"], *new_states
 
 
-class PeerSheet:
-    """Every candidate goes through the network and a full softmax at every step."""
+class Peer:
+    """Stands in for a `Predictor`, and for its network and output layer."""
 
-    def __init__(self, step, palette, pen, shape, count):
-        self._step, self._palette, self._breaks = step, palette, pen.breaks
-        self._shapes, self._tokens = np.full(count, shape), np.empty((0, count), np.int64)
-        self._state = [np.zeros((count, pen.network.architecture.layers[0]), np.float32)] * 2
-        self.write(np.full(count, START))
+    def __init__(self, step, layers, columns):
+        self._step, self._layers, self._columns = step, layers, columns
+        self.network = self.output_layer = self
 
-    def write(self, *rows):
-        for row in rows:
-            self._tokens = np.vstack([self._tokens, row])
-            cues = (cue[-1] for cue in lay_out(self._tokens, self._shapes, self._breaks))
-            self._log_chances, *self._state = self._step(*cues, *self._state)
+    def forward(self, cues, states):
+        flat = [part for state in states for part in state]
+        flat = flat or zero_states(self._layers, len(cues.bags))
+        singles = np.concatenate([cues.previous[..., None], cues.neighbours], axis=2)
+        shares = cues.in_bag / np.sqrt(np.maximum(cues.in_bag.sum(axis=3, keepdims=True), 1))
+        for now in range(len(singles)):
+            ids = (part.astype(np.int64) for part in (singles[now], cues.facts[now], cues.bags))
+            logits, *flat = self._step(*ids, shares[now].astype(np.float32), *flat)
+        return logits, list(zip(flat[::2], flat[1::2], strict=True)), None
 
-    def keep(self, poems):
-        self._tokens, self._log_chances = self._tokens[:, poems], self._log_chances[poems]
-        self._state = [part[poems] for part in self._state]
+    def logits(self, logits):
+        return logits if self._columns is None else logits.take(self._columns, axis=1)
 
-    def predict(self):
-        return self._log_chances.take(self._palette, axis=1), np.arange(len(self._shapes))
+
+def zero_states(layers, rows):
+    return [np.zeros((rows, hidden), np.float32) for hidden in layers for _ in range(2)]
 
 
 def run(data: Path, minutes: float) -> None:
     engine = PoemEngine()
     poet = engine.load(engine.shipped_model)
-    network, ids = Network(poet.model.network.weights), np.zeros((2, 3), np.int64)
-    state = np.zeros((2, poet.model.network.architecture.layers[0]), np.float32)
-    steps = {
-        "ONNX Runtime": in_onnx_runtime(network, [ids[:, 0], ids[:, 1], ids, state, state.copy()]),
-        "PyTorch": in_pytorch(network),
+    weights, layers = poet.model.network.weights, poet.model.network.architecture.layers
+    facts = poet.model.scoring_batch(["春。"], np.arange(1)).cues.facts.shape[2]
+    shapes = (2, 1 + NEIGHBOURS), (2, facts), (2, BAGS, BAG_SIZE)
+    example = [np.zeros(shape, np.int64) for shape in shapes]
+    example += [np.zeros(shapes[2], np.float32), *zero_states(layers, 2)]
+    whole, short = Network(weights, slice(None)), Network(weights, poet.tokens)
+    predictors = {
+        "Inkwright": poet.predictor,
+        "ONNX Runtime": Peer(in_onnx_runtime(whole, example), layers, poet.tokens),
+        "ONNX Runtime, with the shortcut": Peer(in_onnx_runtime(short, example), layers, None),
+        "PyTorch": Peer(in_pytorch(whole), layers, poet.tokens),
     }
-    sheets = {"Inkwright": Sheet}
-    sheets |= {name: partial(PeerSheet, step, poet.palette.tokens) for name, step in steps.items()}
 
-    def write(sheet, number, **options):
+    def write(predictor, number, **options):
         asked = engine.options(text=THEMES[number % len(THEMES)], **options)
-        with patch.object(drafting, "Sheet", sheet):
+        with patch.object(poet, "predictor", predictor):
             return engine.generate(poet, Request(asked, number, math.inf)).text
 
     with threadpool_limits(1):
-        if len({write(sheet, 0, creativity=0) for sheet in sheets.values()}) > 1:
+        if len({write(predictor, 0, creativity=0) for predictor in predictors.values()}) > 1:
             raise SystemExit("The peers do not write the same poem.")
-        contenders = {name: lambda n, s=sheet: bool(write(s, n)) for name, sheet in sheets.items()}
-        race("七绝 a second, on one thread", contenders, rounds=24)
+        for form, rounds in FORMS.items():
+            contenders = {
+                name: lambda n, p=predictor, f=form: bool(write(p, n, form=f))
+                for name, predictor in predictors.items()
+            }
+            race(f"{form} a second, on one thread", contenders, rounds)

@@ -24,7 +24,7 @@ from inkwright.models.verse.network import (
 Backward = Callable[[Floats, Tensors], Floats]
 
 _SHOWN = 1 + NEIGHBOURS + BAGS  # Embeddings that each step is shown.
-_INPUT_GAIN = 4.0  # The table is kept small, as the output layer needs it.
+INPUT_GAIN = 4.0  # The table is kept small, as the output layer needs it.
 
 
 class ResidualNetwork(Network):
@@ -107,14 +107,14 @@ class ResidualNetwork(Network):
         facts[np.arange(time * batch)[:, None], cues.facts.reshape(time * batch, -1)] = 1
 
         def backward(d_stream: Floats, grads: Tensors) -> None:
-            d_stream = _INPUT_GAIN * d_stream
+            d_stream = INPUT_GAIN * d_stream
             grads["place"] = facts.T @ d_stream
             d_shown = through_product(d_stream, grads).reshape(time, batch, _SHOWN, -1)
             add_rows(grads["embedding"], singles, d_shown[:, :, :-BAGS])
             d_bags = d_shown[:, :, -BAGS:].transpose(1, 2, 0, 3)
             add_rows(grads["embedding"], cues.bags, shares.swapaxes(2, 3) @ d_bags)
 
-        return _INPUT_GAIN * (stream + facts @ places), backward
+        return INPUT_GAIN * (stream + facts @ places), backward
 
     def _product(self, x: Floats, name: str) -> tuple[Floats, Backward]:
         def backward(d_output: Floats, grads: Tensors) -> Floats:

@@ -34,7 +34,7 @@ class Draft:
         for number, column in cells:
             lines[number] = lines[number][:column] + character + lines[number][column + 1 :]
         constraints = self.constraints.filled(cells, readings)
-        return constraints and Draft(self.plan, tuple(lines), constraints)
+        return Draft(self.plan, tuple(lines), constraints) if constraints else None
 
     def reread(self, number: int, shown: str, is_traditional: bool) -> tuple["Draft | None", int]:
         """The words of a finished line settle its readings: the 重 of 万重 is level.

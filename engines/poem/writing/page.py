@@ -37,7 +37,9 @@ class Page:
         )
         self.layout = lay_out(tuple(lines), is_told=from_end or has_meter)
         self._vocabulary = model.vocabulary
-        self._slots: list[Cell | str] = [slot for cells, mark in clauses for slot in (*cells, mark)]
+        self._slots: list[Cell | str] = []
+        for cells, mark in clauses:
+            self._slots += [*cells, mark]
         written = [
             (time, position, slot)
             for time, position in enumerate(self.layout.positions[:-1].tolist())

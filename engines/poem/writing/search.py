@@ -166,7 +166,9 @@ class Search:
         poet, weights, cell = self._poet, self._weights, self._steps[0].cell
         drafts = [self._drafts[row] for row in rows.tolist()]
         is_open = [draft[cell] == OPEN for draft in drafts]
-        merit: Floats = np.where(is_open, self._steered[rows, choices], self._log_chances[rows, choices])
+        merit: Floats = np.where(
+            is_open, self._steered[rows, choices], self._log_chances[rows, choices]
+        )
         merit -= weights.plainness * poet.log_shares[choices]
         merit -= weights.stock_phrase * scoring.staleness(poet, drafts, cell, characters)
         merit -= weights.fragment * scoring.fragments(self._spec.told, drafts, cell, characters)
