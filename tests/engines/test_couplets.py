@@ -37,6 +37,15 @@ def test_a_theme_gets_both_lines_and_a_glad_one_red_paper(write_couplet, asked):
     assert check(couplet.text, "对联").regulated and couplet.details["is_red"]
 
 
+@pytest.mark.parametrize(
+    ("text", "starts"), [("藏头对联 王小明", ("小", "明")), ("五言对联 猫", ("", ""))]
+)
+def test_a_request_in_words_is_not_taken_for_an_upper_line(write_couplet, text, starts):
+    lines = write_couplet(text).text.split()
+    assert all(map(str.startswith, lines, starts))
+    assert list(map(len, lines)) == [5 if "五言" in text else 7] * 2
+
+
 def test_a_quiet_couplet_is_drawn_on_plain_paper(write_couplet):
     couplet = write_couplet("竹影扫阶尘不动")
     assert not couplet.details["is_red"]

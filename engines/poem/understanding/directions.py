@@ -33,11 +33,14 @@ _SCRIPT = re.compile("(?i)用?([繁简])体(?:中文|字)?|in (traditional|simpl
 _ACROSTIC = re.compile(
     r"(?i)(?:的|为|做|作)?藏头诗?|\b(?:an )?acrostic(?: poem)?(?: (?:for|of|on))?"
 )
+_REPLY = re.compile(r"\s*(?:请|帮我)?(?:[次步依]韵|和诗|和一首)(?:一首|这首诗?)?[\s:：,，]+(?=\w)")
+_OPENING = re.compile(f'[以用][“"「]?([{HAN}，]+?)[”"」]?(?:为|作为|做)?(?:开头|起句|首句|第一句)')
+_INTRODUCED = re.compile(f"(?:[他她]?(?:名字?)?叫做?|(?:名字|姓名|内容|字)[是为:：]) ?([{HAN}]+)")
 _QUOTED = re.compile(f'[“"「『‘]([{HAN}，, ]+)[”"」』’]')
 _WORDING = re.compile(
     "(?:请你?|麻烦你?|能不能|可不可以|可以|能|我想要?|我要)?(?:[帮给替为]我|帮忙)?"
     f"(?:(?:[写作做来填赋]|创作|生成)(?:一?[首阕]|一?个|一下)|一[首阕]|(?:写|填)(?={CUT}))"
-    "|^请|[帮替]我写?|关于|有关|描写|描述|赞美|歌颂|主题[是为]?|题目[是为]?|内容[是为]?|词牌名?[是为]?|调寄"
+    "|^请|打油诗|古体诗|[帮替]我写?|关于|有关|描写|描述|赞美|歌颂|主题[是为]?|题目[是为]?|内容[是为]?|词牌名?[是为]?|调寄"
     f"|以(?=.+为主?题)|为主?题|(?<=.)的(?:古诗|诗词|诗歌|小诗|诗|词)|(?<={CUT})(?:古诗|诗词?|写|咏)"
     f"|(?<=[^写作吟唐古情挽])诗$|^咏(?=.)|[用按把以](?={CUT})|的(?={CUT})"
 )
@@ -50,17 +53,24 @@ class Directions:
     book: str | None = None
     rhyme: str | None = None
     script: Script | None = None
-    heads: str | None = None  # Of an acrostic.
+    mode: str | None = None
+    own: str = ""  # For that mode: the heads, the opening, or the poem to answer.
 
 
 def read_directions(text: str) -> Directions:
     reader = _Reader(text)
+    if found := _REPLY.match(reader.plain):  # All that follows is the poem, its title included.
+        return Directions(CUT, mode="reply", own=text[found.end() :])
+    mode, own = None, ""
+    if found := reader.take(_OPENING):
+        mode, own = "opening", text[slice(*found.span(1))]
     book, script = reader.take(_BOOK), reader.take(_SCRIPT)
     rhyme = reader.take(_RHYME)
     form = _shape(reader) or _tune(reader)
     if lyric := _A_LYRIC.search(reader.plain):
         reader.cut(*lyric.span("it" if lyric["it"] else "all"))
-    heads = _heads(reader) if _ACROSTIC.search(reader.plain) else None
+    if _ACROSTIC.search(reader.plain):
+        mode, own = "acrostic", _heads(reader)
     reader.drop_wording()
     is_traditional = script and (script[1] or script[2]).lower() in ("繁", "traditional")
     return Directions(
@@ -69,7 +79,8 @@ def read_directions(text: str) -> Directions:
         book=book[1] if book else None,
         rhyme=rhyme[1] if rhyme else None,
         script=("traditional" if is_traditional else "simplified") if script else None,
-        heads=heads,
+        mode=mode,
+        own=own,
     )
 
 
@@ -129,11 +140,14 @@ def _is_meant(form: Form, is_signed: bool) -> bool:
 
 
 def _heads(reader: _Reader) -> str:
-    """What is quoted; or else what stands just after the word 藏头, or just before it."""
+    """What is quoted or introduced; or else what stands beside the word 藏头."""
     sign = reader.take(_ACROSTIC)
     assert sign
     if quoted := _QUOTED.search(reader.plain):
         start, end = quoted.span(1)
+    elif introduced := _INTRODUCED.search(reader.plain):
+        start, end = introduced.span(1)
+        reader.cut(introduced.start(), start)
     else:
         reader.drop_wording()
         runs = [run.span() for run in HAN_RUN.finditer(reader.plain)]

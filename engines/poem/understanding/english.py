@@ -17,8 +17,8 @@ _WORD = re.compile(r"[^\W_]+(?:['’][^\W_]+)?|[,.;!?]")
 _LONGEST_PHRASE = 5
 _NEGATIONS: dict[str, Negation] = {
     **dict.fromkeys("without avoid except mention".split(), "excluded"),
-    **dict.fromkeys("hate hates dislike don't dont won't".split(), "disliked"),
-    **dict.fromkeys("no not never isn't aren't can't cannot".split(), "lacking"),
+    **dict.fromkeys("hate hates dislike".split(), "disliked"),
+    **dict.fromkeys("no not never isn't aren't don't dont won't can't cannot".split(), "lacking"),
 }
 _ADDRESSING = frozenset("for to dear named called".split())
 _EMPTY = frozenset(
@@ -30,7 +30,7 @@ _EMPTY = frozenset(
     if as than then there here now today again still also ever like want wants wanna need feel feels
     feeling go goes going went get gets getting got see seeing look looking make give please write
     compose poem poems chinese classical something anything thing someone one two first last next
-    day days good great nice best little big small new old long dear named called soon always
+    day days good great nice best little big small new old long dear name named called soon always
     well back away around own other same such only even yet lot""".split()
 )
 # In the names of emoji, these say how a thing is drawn and not what it is.
@@ -53,6 +53,8 @@ def english_subjects(text: str) -> list[Subject]:
         word, label = words[at], " ".join(typed[negated_at if negation else at : end])
         if word in _NEGATIONS and end == at + 1:
             negated_at, negation = (negated_at if negation else at), _NEGATIONS[word]
+        elif negation == "lacking" and word in ("want", "wanna", "like"):
+            negation = "disliked"
         elif headword:
             subjects.append(Subject(label, *headword, negation))
             negation = None

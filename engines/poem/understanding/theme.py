@@ -111,9 +111,10 @@ def _fitted(topic: Topic, avoided: set[str], is_blocked: Callable[[str], bool]) 
 
 
 def _mood(ranked: Sequence[Topic]) -> set[str]:
-    """A glad occasion outweighs what else a sentence mentions: 祝生病的朋友早日康复."""
+    """A glad occasion outweighs a mention (祝生病的朋友康复), but not a feeling (毕业了好难过)."""
     tags = {tag for topic in ranked for tag in topic.tags}
-    if ranked and ranked[0].rank == OCCASION and "glad" in ranked[0].tags:
+    is_felt = "grief" in tags and "wish" not in tags
+    if ranked and ranked[0].rank == OCCASION and "glad" in ranked[0].tags and not is_felt:
         return {"glad"}.union(*(topic.tags for topic in ranked if topic.subject.is_listed))
     return tags - {"glad"} if omens_asked(tags) else tags
 

@@ -69,7 +69,7 @@ def _negated(subject: Subject, topic: Topic) -> Topic:
     keywords = [*topic.keywords, feeling]
     imagery = [*keywords, *topic.imagery[1:3], *shades]
     if subject.negation == "lacking":  # The moon's imagery would say the opposite of "no moon".
-        thing = [c for c in "".join(topic.keywords) if len(subject.word) == 1 or _is_a_subject(c)]
+        thing = [c for c in "".join(topic.keywords) if len(subject.word) == 1 or is_subject(c)]
         keywords = [feeling + thing[-1]] if thing else shades[-1:]
         imagery = [*keywords, *shades]
     return Topic(subject, keywords, imagery, topic.tags - {"glad"} | {"grief"})
@@ -81,13 +81,13 @@ def _parts(word: str, themes: Themes) -> list[str]:
         return [word]
     pairs = [pair for pair in map(str.__add__, word, word[1:]) if is_known(pair, themes)]
     rest = [character for character in word if character not in "".join(pairs)]
-    return pairs + (list(filter(_is_a_subject, rest)) or rest)
+    return pairs + (list(filter(is_subject, rest)) or rest)
 
 
 def _is_a_pair_of_subjects(word: str) -> bool:
     """As 江雪 is, so that verse could have it though the corpus seldom does."""
-    return len(word) == 2 and all(map(_is_a_subject, word))
+    return len(word) == 2 and all(map(is_subject, word))
 
 
-def _is_a_subject(character: str) -> bool:
+def is_subject(character: str) -> bool:
     return to_script(character, "simplified") in by_chinese()

@@ -46,12 +46,12 @@ class Brief:
 
 def read_brief(options: PoemOptions, themes: Themes, blocklist: Blocklist) -> Brief:
     """An option that was given outranks what the text says, and that outranks a default."""
-    is_sentence = options.mode == "theme" or re.search("藏[头頭]", options.text)
+    is_sentence = options.mode == "theme" or (
+        options.mode == "acrostic" and re.search("藏[头頭].|.藏[头頭]", options.text)
+    )
     own = "" if is_sentence else options.text
     said = read_directions(" ".join(filter(None, [is_sentence and options.text, options.theme])))
-    mode = options.mode
-    if said.heads is not None:
-        mode, own = "acrostic", said.heads or own
+    mode, own = said.mode or options.mode, said.own or own
     is_form_given = "form" in options.model_fields_set
     form = options.form if is_form_given else said.form or options.form
     chosen_script = (
@@ -76,12 +76,8 @@ def read_brief(options: PoemOptions, themes: Themes, blocklist: Blocklist) -> Br
     implied = _implied(mode, own, themes, is_theme_given=bool(subjects))
     kept = to_model_script(own, script) if mode == "opening" else ""
     theme = theme_of([*subjects, *implied], themes, blocklist.forbids, kept, mode == "acrostic")
-    obeyed = [
-        said.form == form and form,
-        said.book == book.name and said.book,
-        said.heads and "藏头",
-    ]
-    directions = [converted(word, script) for word in obeyed if word]
+    obeyed = [said.form == form and form, said.book == book.name and said.book]
+    directions = [converted(name, script) for name in obeyed if name] + _mode_obeyed(said)
     notes = account(replace(theme, subjects=subjects), directions, script, CUT in said.rest)
     brief = Brief(
         template=layout.template,
@@ -145,6 +141,14 @@ def book_asked(options: PoemOptions | CoupletOptions, said: Directions) -> str |
 
 def _is_given(options: PoemOptions | CoupletOptions, name: str) -> bool:
     return name in options.model_fields_set and getattr(options, name) is not None
+
+
+def _mode_obeyed(said: Directions) -> list[str]:
+    if said.mode == "acrostic":
+        return [say("an acrostic on {heads}", heads=said.own)]
+    if said.mode == "opening":
+        return [say("starting with {opening}", opening=said.own)]
+    return [say("a reply on the same rhymes")] if said.mode else []
 
 
 def _layout(mode: str, own: str, template: Template | None, is_form_chosen: bool) -> Layout:
