@@ -3,8 +3,9 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from typing import TypeVar
 
-from inkwright.engines.poem.options import FREE, CoupletOptions, Phrase, PoemOptions
+from inkwright.engines.poem.options import FREE, CoupletOptions, Phrase, PoemOptions, Revision
 from inkwright.engines.poem.prosody.book import Group, RhymeBook
 from inkwright.engines.poem.prosody.books import find_book
 from inkwright.engines.poem.prosody.checker import check
@@ -27,6 +28,8 @@ from inkwright.models.verse.themes import Themes
 _MOST_KEYWORDS = 4  # Unless the form has more lines.
 _FOREIGN = re.compile(rf"[^\W_{HAN}]")
 
+ValueT = TypeVar("ValueT")
+
 
 @dataclass(frozen=True)
 class Brief:
@@ -38,6 +41,7 @@ class Brief:
     mode: str = "theme"
     rhyme: Group | None = None
     placed: Sequence[Phrase] = ()
+    heads: int = 0  # How many lines begin with an acrostic's characters.
     keywords: Sequence[str] = ()  # In the model's script, to go wherever the meter has room.
     discarded: str = ""  # A line that is being replaced, and must not come back.
     wording: str = ""  # What the user said that it is about.
@@ -46,29 +50,20 @@ class Brief:
 
 def read_brief(options: PoemOptions, themes: Themes, blocklist: Blocklist) -> Brief:
     """An option that was given outranks what the text says, and that outranks a default."""
-    is_sentence = options.mode == "theme" or (
-        options.mode == "acrostic" and re.search("藏[头頭].|.藏[头頭]", options.text)
-    )
-    own = "" if is_sentence else options.text
-    said = read_directions(" ".join(filter(None, [is_sentence and options.text, options.theme])))
-    mode, own = said.mode or options.mode, said.own or own
-    is_form_given = "form" in options.model_fields_set
-    form = options.form if is_form_given else said.form or options.form
-    chosen_script = (
-        options.script if _is_given(options, "script") else said.script or options.script
-    )
+    said = _directions(options)
+    mode, own = said.mode or options.mode, said.own
+    chosen_script: Script | None = _chosen(options, "script", said.script)
     script = chosen_script or script_of(options.text + (options.theme or "")) or "simplified"
     if chosen_script and mode != "acrostic":
         own = converted(own, chosen_script)
 
-    template = None if form == FREE else find_template(form)
-    book_name = book_asked(options, said)
+    form, book_name = _chosen(options, "form", said.form), book_asked(options, said)
+    is_form_chosen = bool(said.form) or "form" in options.model_fields_set
     if mode == "reply":
-        original = check(own, form if template and is_form_given else None, book_name)
-        layout, book = layouts.reply(original), original.book
-        own = "，".join(original.lines)
+        original = check(own, form if is_form_chosen and form != FREE else None, book_name)
+        layout, book, own = layouts.reply(original), original.book, "，".join(original.lines)
     else:
-        layout = _layout(mode, own, template, is_form_given or bool(said.form))
+        layout = _layout(mode, own, None if form == FREE else find_template(form), is_form_chosen)
         book = find_book(book_name, layout.template)
     blocklist.require_clean("".join(phrase.typed for phrase in layout.placed))
 
@@ -76,9 +71,12 @@ def read_brief(options: PoemOptions, themes: Themes, blocklist: Blocklist) -> Br
     implied = _implied(mode, own, themes, is_theme_given=bool(subjects))
     kept = to_model_script(own, script) if mode == "opening" else ""
     theme = theme_of([*subjects, *implied], themes, blocklist.forbids, kept, mode == "acrostic")
-    obeyed = [said.form == form and form, said.book == book.name and said.book]
+
+    obeyed = [said.form == form and said.form, said.book == book.name and said.book]
     directions = [converted(name, script) for name in obeyed if name] + _mode_obeyed(said)
     notes = account(replace(theme, subjects=subjects), directions, script, CUT in said.rest)
+    if mode == "theme" and HAN_RUN.search(said.rest) and not subjects:
+        notes.append(say("No subject was found in your text."))
     brief = Brief(
         template=layout.template,
         book=book,
@@ -88,25 +86,37 @@ def read_brief(options: PoemOptions, themes: Themes, blocklist: Blocklist) -> Br
         mode=mode,
         rhyme=_rhyme(options.rhyme or said.rhyme, layout.template, book),
         placed=layout.placed,
+        heads=layout.placed[-1].line + 1 if mode == "acrostic" else 0,
         keywords=_keywords(theme, subjects, layout),
         wording=said.rest.strip(f"{CUT} "),
         notes=[*notes, *layout.notes],
     )
-    if mode == "theme" and HAN_RUN.search(said.rest) and not subjects:
-        brief = replace(brief, notes=[*brief.notes, say("No subject was found in your text.")])
-    if revision := options.revision:
-        template, placed, _ = layouts.revised(revision, brief.template)
-        return replace(
-            brief,
-            template=template,
-            book=book if template is brief.template else find_book(book_name, template),
-            script=script_of("".join(revision.lines)) or script,
-            placed=placed,
-            keywords=(),
-            discarded=to_model_script(revision.lines[revision.line], script),
-            notes=(),
-        )
-    return brief
+    return _revised(brief, options.revision, book_name) if options.revision else brief
+
+
+def _directions(options: PoemOptions) -> Directions:
+    """In other modes than theme, the text goes into the poem and is not read for directions."""
+    is_acrostic_request = options.mode == "acrostic" and re.search(
+        "藏[头頭].|.藏[头頭]", options.text
+    )
+    if options.mode == "theme" or is_acrostic_request:
+        return read_directions(f"{options.text} {options.theme or ''}".strip())
+    return replace(read_directions(options.theme or ""), mode=None, own=options.text)
+
+
+def _revised(brief: Brief, revision: Revision, book_name: str | None) -> Brief:
+    template, placed, _ = layouts.revised(revision, brief.template)
+    script = script_of("".join(revision.lines)) or brief.script
+    return replace(
+        brief,
+        template=template,
+        book=brief.book if template is brief.template else find_book(book_name, template),
+        script=script,
+        placed=placed,
+        keywords=(),
+        discarded=to_model_script(revision.lines[revision.line], script),
+        notes=(),
+    )
 
 
 def subjects_asked(said: Directions, themes: Themes) -> list[Subject]:
@@ -133,14 +143,16 @@ def chinese_runs(text: str) -> list[str]:
 
 
 def book_asked(options: PoemOptions | CoupletOptions, said: Directions) -> str | None:
-    if _is_given(options, "book") or said.book:
-        return options.book if _is_given(options, "book") else said.book
+    is_default = not (said.book or "book" in options.model_fields_set)
     # A server that prefers the old sounds means 平水韵 for a 诗, and 词林正韵 for a 词.
-    return None if options.book in ("平水韵", "词林正韵") else options.book
+    if is_default and options.book in ("平水韵", "词林正韵"):
+        return None
+    return _chosen(options, "book", said.book)
 
 
-def _is_given(options: PoemOptions | CoupletOptions, name: str) -> bool:
-    return name in options.model_fields_set and getattr(options, name) is not None
+def _chosen(options: PoemOptions | CoupletOptions, name: str, said: ValueT | None) -> ValueT:
+    value: ValueT = getattr(options, name)
+    return value if value and name in options.model_fields_set else said or value
 
 
 def _mode_obeyed(said: Directions) -> list[str]:

@@ -27,7 +27,7 @@ def compose(poet: Poet, request: Request[PoemOptions]) -> Generation:
     if blocklist.refuses(title):
         title = ""
     own = revision.own if revision else verses.own
-    details = {"heads": _heads(own)} if brief.mode == "acrostic" else {}
+    details = {"heads": brief.heads} if brief.heads else {}
     if brief.template is None:
         text = _free_text(verses)
         return Generation(text=text, title=title, notes=list(brief.notes), details=details)
@@ -46,12 +46,6 @@ def compose(poet: Poet, request: Request[PoemOptions]) -> Generation:
 def bends(verdict: Verdict) -> list[str]:
     faults = chart.fault_lines(verdict)
     return [say("Your characters bend the meter."), *faults] if faults else []
-
-
-def _heads(own: Sequence[Phrase]) -> int:
-    """How many lines, from the first, begin with an acrostic's characters."""
-    lines = {phrase.line for phrase in own if phrase.column == 0 and len(phrase.typed) == 1}
-    return min(set(range(len(lines) + 1)) - lines)
 
 
 def _free_text(verses: Verses) -> str:

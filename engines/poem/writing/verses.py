@@ -45,8 +45,10 @@ def write_verses(poet: Poet, brief: Brief, blocklist: Blocklist, request: Reques
         spec = _spec(poet, brief, theme, blocklist, rng)
         poem = write_poem(poet, spec, creativity, int(rng.integers(2**32)), request.deadline)
         verses = _as_shown(poem, brief)
-        # The decoder sees one line at a time, and never the column of their heads.
-        if blocklist.forbids("".join(line[0] for line in verses.lines), _heads_given(brief)):
+        # The decoder sees one line at a time, and never the column that an acrostic is read by.
+        if brief.heads and blocklist.forbids(
+            "".join(line[0] for line in verses.lines), brief.heads
+        ):
             continue
         shown, mended = verses, theme.mended(poem.text)
         # A couplet's halves may well set spring against autumn.
@@ -77,10 +79,6 @@ def _spec(
         is_opening=brief.mode == "opening",
         is_blocked=blocklist.forbids,
     )
-
-
-def _heads_given(brief: Brief) -> int:
-    return sum(phrase.column == 0 for phrase in brief.placed)
 
 
 def _as_shown(poem: Poem, brief: Brief) -> Verses:
