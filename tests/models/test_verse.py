@@ -3,7 +3,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
-from corpora import TOWER, frontier_poems
+from corpora import SPRING_VIEW, TOWER, frontier_poems
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -14,6 +14,7 @@ from inkwright.models.verse.cues import Theme
 from inkwright.models.verse.exercises import Exercises, Shares
 from inkwright.models.verse.layout import FREE, Line, lay_out, shape_of
 from inkwright.models.verse.model import VerseModel
+from inkwright.models.verse.network import Architecture
 from inkwright.models.verse.optimizers import Adam, Muon, clipping_scale
 from inkwright.models.verse.recipes import PRESETS
 from inkwright.models.verse.themes import learn_themes
@@ -115,12 +116,10 @@ def test_a_poem_is_scored_on_the_lengths_of_its_lines_alone():
 
 
 def test_the_middle_couplets_of_an_octave_are_also_read_alone():
-    octave = "国破山河在，城春草木深。感时花溅泪，恨别鸟惊心。"
-    octave += "烽火连三月，家书抵万金。白头搔更短，浑欲不胜簪。"
-    vocabulary, rng = Vocabulary("").extended([octave], 100, 1), np.random.default_rng(0)
-    poems, even = [TOWER, *[octave] * 20], np.ones(len(vocabulary))
+    vocabulary, rng = Vocabulary("").extended([SPRING_VIEW], 100, 1), np.random.default_rng(0)
+    poems, even = [TOWER, *[SPRING_VIEW] * 20], np.ones(len(vocabulary))
     exercises = Exercises(poems, {}, vocabulary, even, Shares(couplets=1), True, rng)
-    assert set(exercises.poems[21:]) == {octave[12:24], octave[24:36], octave[12:36]}
+    assert set(exercises.poems[21:]) == {SPRING_VIEW[12:24], SPRING_VIEW[24:36], SPRING_VIEW[12:36]}
 
 
 def test_uneven_verse_is_free():
@@ -174,7 +173,8 @@ def test_each_preset_learns_and_survives_the_disk(name, tmp_path):
 
 def test_a_resumed_run_ends_exactly_as_an_unbroken_one(tmp_path, monkeypatch):
     monkeypatch.setattr("inkwright.models.fitting._SECONDS_BETWEEN_CHECKPOINTS", 0)
-    preset = PRESETS["quick"]
+    tiny = Architecture(cell="lstm", layers=(16,), embedding=8, feed_forward=16)
+    preset = PRESETS["quick"].model_copy(update={"architecture": tiny})
     recipe, checkpoint = for_passes(preset.recipe, 3), tmp_path / "checkpoint"
 
     def run(**circumstances):
