@@ -50,6 +50,10 @@ def test_the_subjects_of_a_request(brief, text, words):
         ("给小红写一首生日诗", ["小红"]),
         ("祝婷婷考试成功", ["婷婷"]),
         ("祝劉思琪生日快樂", ["劉思琪"]),
+        ("祝王明月生日快乐", ["王明月"]),
+        ("赠汪伦", ["汪伦"]),
+        ("祝张三和李四百年好合", ["张三", "李四"]),
+        ("祝天天开心", []),
         ("谢谢陈医生", ["陈医生"]),
         ("小王要结婚了", ["小王"]),
         ("周杰伦", ["周杰伦"]),
@@ -72,6 +76,8 @@ def test_names_are_kept_whole(brief, text, names):
         ("不开心", ["愁"], "歡"),
         ("I don't want to work", ["簿書", "倦"], "喜"),
         ("not happy", ["愁"], "歡"),
+        ("我不知道怎么感谢妈妈", ["寸心", "慈母"], "愁"),
+        ("祝你永不孤单", ["寬"], "孤"),
         ("别难过了", ["寬"], "愁"),
         ("没有月亮", ["無月"], "明月"),
         ("写首雪的诗，不要写花和柳", ["雪"], "花 柳"),
@@ -132,6 +138,11 @@ def test_the_occasion_and_the_time_rule_words_out(brief, text, avoided, allowed)
     assert set(avoided.split()) <= words and words.isdisjoint(allowed.split())
 
 
+def test_love_for_a_parent_is_not_romance(brief):
+    assert brief("I love you, mom").keywords == brief("我爱妈妈").keywords == ["慈母"]
+    assert "鴛鴦" in brief("我爱我的老婆").theme.topics[0].imagery
+
+
 def test_a_contradiction_is_settled_for_what_the_poem_has_most_of():
     assert SEASONS.mended("春風桃花菊", SEASONS.times) == {"spring"}
     assert SEASONS.mended("千秋梅雪春", SEASONS.times) == SEASONS.times
@@ -154,7 +165,7 @@ def test_the_glossary_is_well_formed(write_poem):
     imagery = {character for entry in entries() for character in "".join(entry.imagery)}
     assert {c for c in imagery if standard_form(c) != c} == set()
     assert imagery - set(write_poem.model.model.vocabulary.symbols) == set()
-    moods = {*"glad wish person death sickness parting grief".split()}
+    moods = {*"glad wish blessing person romance death sickness parting grief".split()}
     assert {tag for e in entries() for tag in e.tags} == moods | SEASONS.times | HOURS.times
 
 

@@ -1,8 +1,7 @@
 """The subjects of a request in Chinese."""
 
 import re
-from collections.abc import Callable, Iterator
-from dataclasses import replace
+from collections.abc import Callable, Iterator, Sequence
 from itertools import accumulate
 
 from inkwright.engines.poem.script import converted
@@ -13,14 +12,16 @@ from inkwright.engines.poem.understanding.subjects import Negation, Subject
 LONGEST_KEYWORD = 3
 
 _LONGEST_HEADWORD = 6
-_GRAMMAR = re.compile("[的了吗呢吧啊呀啦哦嘛我你您他她它们很太不没别这那]")
+_GRAMMAR = re.compile("[的了吗呢吧啊呀啦哦嘛我你您他她它们很太不没别这那]|^[给赠致送写]..|^写")
 _NEGATIONS: dict[Negation, re.Pattern[str]] = {
     "excluded": re.compile(
-        "(?:不要|别|不许|不准|不能|不)(?:再|有)?(?:写|用|提到?|出现|带|含)|避免|不要有"
+        "(?:不要|别|不许|不准|不能)再?(?:[写用有带含]|提到?|出现)|不[写提含]|避免"
     ),
     "disliked": re.compile("(?:不想|不愿意?|不喜欢|不爱|不要|讨厌|厌倦|受够了?|懒得)[再去]?"),
-    "lacking": re.compile("没有|没|不再|不太|不是|不够|不用|[不别无]"),
+    "lacking": re.compile("没有|没|[永从绝毫]不|再也不|不再|不太|不是|不够|不用|[不别无]"),
 }
+_AND = frozenset("和或与")
+_LINKING = frozenset("再 太 很 去 在 有 会 那么 这么 怎么 什么 任何".split())
 # Nouns, places, times, verbs, adjectives and idioms, as the segmenter marks them.
 _CONTENT = ("n", "s", "t", "v", "a", "i", "l", "z", "j", "b")
 _EMPTY = frozenset(
@@ -41,14 +42,15 @@ def chinese_subjects(
     if is_keyword and (len(run) == 1 or (is_classical(text) and not _GRAMMAR.search(text))):
         return [Subject(run, run, is_listed=True)]
     subjects = list(_in_sentence(run, text, is_classical))
-    has_grammar = _GRAMMAR.search(text) and any(
-        s.entry or s.negation or s.is_name for s in subjects
-    )
-    is_translated = any(
-        s.entry and len(s.word) > 1 and (s.entry.title or not is_classical(s.word))
-        for s in subjects
-    )
-    if is_keyword and not (has_grammar or is_translated):
+
+    def is_telling(subject: Subject) -> bool:
+        """Whether it shows the run to be a short sentence, as 想你了 and 吃烧烤 are."""
+        if _GRAMMAR.search(text):
+            return bool(subject.entry or subject.negation or subject.is_name)
+        entry = subject.entry if len(subject.word) > 1 else None
+        return bool(entry and (entry.title or not is_classical(subject.word)))
+
+    if is_keyword and not any(map(is_telling, subjects)):
         is_name = any(subject.is_name for subject in subjects)
         return [Subject(run, run, is_name=is_name, is_listed=True)]
     return subjects
@@ -57,41 +59,28 @@ def chinese_subjects(
 def _in_sentence(run: str, text: str, is_classical: Callable[[str], bool]) -> Iterator[Subject]:
     words = _segmented(text)
     names = dict(name_spans(text, words, is_classical))
-    ends = [end for _, end, _ in words]
-    parts = {start: part for start, _, part in words}
     at, negator, negation = 0, "", None
     while at < len(text):
-        word_end = next(end for end in ends if end > at)
-        room = min((start for start in names if start > at), default=len(text))
-        known_end = _headword_end(text[:room], at, at in parts, word_end, ends)
-        found, found_end = _negation_at(text, at) if at in parts else (None, at)
-        subject = None
+        word = next(word for word in words if word.end > at)
+        room = text[: min((start for start in names if start > at), default=len(text))]
+        known_end = _headword_end(room, at, words)
+        found, found_end = _negation_at(text, at, word)
+        if found and known_end <= found_end and at not in names:
+            negator, negation, at = run[at:found_end], found, found_end
+            continue
+        inner = (n for n in range(at + 1, word.end) if _headword_end(room, n, words))
+        end = names.get(at) or known_end or min(next(inner, word.end), len(room))
+        typed, plain = run[at:end], text[at:end]
+        is_content = word.part.startswith(_CONTENT) and not _GRAMMAR.search(plain)
         if at in names:
-            end = names[at]
-            subject = Subject(run[at:end], run[at:end], is_name=True)
-        elif found and known_end <= found_end and _negates(text, found_end, word_end):
-            negator, negation, end = run[at:found_end], found, found_end
-        elif known_end:
-            end = known_end
-            subject = Subject(run[at:end], run[at:end], by_chinese()[text[at:end]])
-        else:
-            inner = (n for n in range(at + 1, word_end) if _headword_end(text, n, False, word_end))
-            end = min(next(inner, word_end), room)
-            is_content = parts.get(at, "n").startswith(_CONTENT) and not _GRAMMAR.search(
-                text, at, end
-            )
-            if text[at:end] in by_chinese() or (is_content and end - at > 1):
-                subject = Subject(run[at:end], run[at:end], by_chinese().get(text[at:end]))
-            elif negation and is_content:
-                subject = Subject(run[at:end], run[at:end])
-        if subject and text[at:end] not in _EMPTY:
-            if negation:
-                subject = replace(subject, typed=negator + subject.typed, negation=negation)
-            yield subject
-            # 不要写花和月 leaves out both.
-            is_list = negation == "excluded" and text[end : end + 1] in tuple("和或与")
-            negation = negation if is_list else None
+            yield Subject(typed, typed, is_name=True)
+        elif plain in by_chinese() or (is_content and len(plain) > 1 and plain not in _EMPTY):
+            yield Subject(negator + typed, typed, by_chinese().get(plain), negation)
         at = end
+        # A negation ends with the next word, but 不要写花和月 leaves out both.
+        is_listing = negation == "excluded" and (plain in _AND or text[at : at + 1] in _AND)
+        if not (is_listing or plain in _LINKING):
+            negator, negation = "", None
 
 
 def _segmented(text: str) -> list[Word]:
@@ -102,22 +91,20 @@ def _segmented(text: str) -> list[Word]:
     return list(map(Word, edges, edges[1:], parts))
 
 
-def _headword_end(
-    text: str, at: int, starts_a_word: bool, word_end: int, ends: list[int] | None = None
-) -> int:
+def _headword_end(text: str, at: int, words: Sequence[Word]) -> int:
     """Of the longest headword at `at`, or 0. One that straddles two words is an accident."""
+    own = next(word for word in words if word.end > at)
     for end in range(min(at + _LONGEST_HEADWORD, len(text)), at + 1, -1):
-        fits = end <= word_end or end in (ends or ()) or (starts_a_word and end - at > 2)
-        if fits and text[at:end] in by_chinese():
+        is_whole = at == own.start and (end - at > 2 or any(word.end == end for word in words))
+        if (end <= own.end or is_whole) and text[at:end] in by_chinese():
             return end
     return 0
 
 
-def _negation_at(text: str, at: int) -> tuple[Negation | None, int]:
-    matches = ((kind, pattern.match(text, at)) for kind, pattern in _NEGATIONS.items())
-    return next(((kind, found.end()) for kind, found in matches if found), (None, at))
-
-
-def _negates(text: str, end: int, word_end: int) -> bool:
+def _negation_at(text: str, at: int, word: Word) -> tuple[Negation | None, int]:
     """不 is a negation in 不开心, and only part of a word in 不错."""
-    return end >= word_end or text[end:word_end] in by_chinese() or word_end - end > 1
+    for kind, pattern in _NEGATIONS.items():
+        if at == word.start and (found := pattern.match(text, at)):
+            is_apart = found.end() >= word.end or text[found.end() : word.end] in by_chinese()
+            return (kind, found.end()) if is_apart else (None, at)
+    return None, at

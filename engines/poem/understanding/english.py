@@ -20,6 +20,7 @@ _NEGATIONS: dict[str, Negation] = {
     **dict.fromkeys("hate hates dislike".split(), "disliked"),
     **dict.fromkeys("no not never isn't aren't don't dont won't can't cannot".split(), "lacking"),
 }
+_LINKING = frozenset("a an the any my our to be so very too really feel go have more".split())
 _ADDRESSING = frozenset("for to dear named called".split())
 _EMPTY = frozenset(
     """a an the this that these those some any all each every very so too really just more most much
@@ -31,7 +32,9 @@ _EMPTY = frozenset(
     feeling go goes going went get gets getting got see seeing look looking make give please write
     compose poem poems chinese classical something anything thing someone one two first last next
     day days good great nice best little big small new old long dear name named called soon always
-    well back away around own other same such only even yet lot""".split()
+    well back away around own other same such only even yet lot say said tell think thinking know
+    sure stop keep take come came put let try use way place enough because while until since both
+    maybe yes ok""".split()
 )
 # In the names of emoji, these say how a thing is drawn and not what it is.
 _DRAWING = frozenset("black white heavy face sign symbol eyes light dark".split())
@@ -58,16 +61,16 @@ def english_subjects(text: str) -> list[Subject]:
         elif headword:
             subjects.append(Subject(label, *headword, negation))
             negation = None
-        elif not word[:1].isalnum():
-            negation = None
-        elif word not in _EMPTY and not word[0].isdigit():
+        elif word in _EMPTY or not word[:1].isalpha():
+            negation = negation if word in _LINKING else None
+        else:
             if _is_a_name(typed, at, subjects):
                 name = re.sub("['’]s$", "", typed[at])
                 if subjects and subjects[-1].is_name and subjects[-1].word == typed[at - 1]:
                     name = f"{subjects.pop().word} {name}"
                 subjects.append(Subject(name, name, is_name=True))
             else:
-                subjects.append(Subject(label, character_meaning(word), negation=negation))
+                subjects.append(Subject(label, "" if negation else character_meaning(word)))
             negation = None
         at = end
     return subjects

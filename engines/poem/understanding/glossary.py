@@ -21,8 +21,8 @@ class Entry(NamedTuple):
     chinese: tuple[str, ...]
     english: tuple[tuple[str, str], ...]  # Each with the Chinese for it.
     imagery: tuple[str, ...]
-    # Seasons and hours (times.py), a mood (moods.py), "person" for one who can be given a poem,
-    # and "wish" for what suits any occasion and so says little of this one.
+    # Seasons and hours (times.py); "glad" or an ill omen (moods.py); "person" for one who can be
+    # given a poem; "romance"; "wish" for what suits any occasion; "blessing" for wishing well.
     tags: frozenset[str] = frozenset()
     title: str = ""
 

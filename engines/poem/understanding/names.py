@@ -18,7 +18,7 @@ _LETTER = r"[^\W的了们我你您他她它这那每各写在和与跟是要说�
 _ADDRESSING = re.compile("祝[贺福愿]?|恭喜|[感谢]谢|[悼怀想]念|欢迎|送别?|喜欢|[给赠致爱叫]|^为")
 _BY_ROLE = re.compile(f"[小老]?{_SURNAME}(?:{_ROLE})")
 _FAMILIAR = re.compile(f"[小阿]{_LETTER}|老{_SURNAME}")
-_DOUBLED = re.compile(rf"({_LETTER})\1")
+_DOUBLED = re.compile(rf"(?![天年岁日事步时处人家早好])({_LETTER})\1")  # 婷婷, but not 天天开心
 _FULL = re.compile(f"{_SURNAME}{_LETTER}{{1,2}}")
 _ANY = re.compile(f"{_LETTER}{{2,4}}")
 
@@ -35,9 +35,15 @@ def name_spans(
     """`text` is in simplified script."""
     addressed = {found.end() for found in _ADDRESSING.finditer(text)}
     ends, taken = {word.end for word in words}, 0
-    for start in sorted({word.start for word in words} | addressed):
+    for start in range(len(text)):
+        if start == taken + 1 > 1 and text[taken] in "和与跟":
+            addressed.add(start)
+        if start not in addressed and not any(word.start == start for word in words):
+            continue
         is_tagged = any(word.start == start and word.part.startswith("nr") for word in words)
         room = _until_a_headword(text[start : start + 9])
+        if re.fullmatch(_SURNAME, room) and _is_a_given_name(text[start + len(room) :][:2]):
+            room = text[start : start + len(room) + 2]
         if start in addressed:
             patterns = [_FULL, _FAMILIAR, _DOUBLED, *[_ANY] * is_tagged]
         else:
@@ -63,6 +69,11 @@ def _is_a_plain_word(
         or (is_classical(name[:2]) and not re.match(f"[小老]{_SURNAME}", name))
         or all(character in by_chinese() for character in name)
     )
+
+
+def _is_a_given_name(headword: str) -> bool:
+    """明月 is one in 王明月, where 生日 or 快乐 would begin the greeting."""
+    return headword in by_chinese() and not by_chinese()[headword].title
 
 
 def _until_a_headword(text: str) -> str:

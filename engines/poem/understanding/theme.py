@@ -7,7 +7,7 @@ from itertools import chain, zip_longest
 import numpy as np
 
 from inkwright.engines.poem.script import to_model_script
-from inkwright.engines.poem.understanding.moods import omens_asked, unfitting_words
+from inkwright.engines.poem.understanding.moods import omens_asked, omens_in, unfitting_words
 from inkwright.engines.poem.understanding.reading import is_known
 from inkwright.engines.poem.understanding.subjects import Subject
 from inkwright.engines.poem.understanding.times import CYCLES, Cycle
@@ -75,12 +75,12 @@ def theme_of(
     """`own_words` are in the poem already, as an opening is."""
     wanted = [s for s in subjects if s.word and s.negation != "excluded"]
     ranked = sorted((topic_of(subject, themes) for subject in wanted), key=lambda t: t.rank)
+    mood = _mood(ranked) or ({"glad"} if is_festive else set())
     listed = [topic for topic in ranked if topic.subject.is_listed]
-    found = [topic for topic in ranked if not topic.subject.is_listed]
+    found = [t for t in ranked if not t.subject.is_listed and _belongs(t, ranked, mood)]
     found = [topic for topic in found if topic.subject.is_name or topic.keywords] or found
     topics = listed + found[: max(_MOST_TOPICS - len(listed), 1)]
 
-    mood = _mood(ranked) or ({"glad"} if is_festive else set())
     is_gift |= "glad" in mood or any(_may_be_somebody(subject, themes) for subject in wanted)
     unfitting = unfitting_words(mood, is_gift, not all(topic.is_as_typed for topic in topics))
     if not is_gift:  # Slimming may speak of 瘦, and Beijing of its palaces.
@@ -98,9 +98,8 @@ def _fitted(topic: Topic, avoided: set[str], is_blocked: Callable[[str], bool]) 
 
     def fits(word: str) -> bool:
         if word in topic.keywords and topic.is_as_typed:
-            return topic.subject.is_listed or not (
-                omens_asked(topic.tags) and _has_any(word, avoided)
-            )
+            is_ill_omened = omens_in(word) and _has_any(word, avoided)
+            return topic.subject.is_listed or not is_ill_omened
         is_negated = word in topic.keywords and topic.subject.negation == "lacking"
         return not is_blocked(word) and (is_negated or not _has_any(word, avoided))
 
@@ -114,9 +113,18 @@ def _mood(ranked: Sequence[Topic]) -> set[str]:
     """A glad occasion outweighs a mention (祝生病的朋友康复), but not a feeling (毕业了好难过)."""
     tags = {tag for topic in ranked for tag in topic.tags}
     is_felt = "grief" in tags and "wish" not in tags
-    if ranked and ranked[0].rank == OCCASION and "glad" in ranked[0].tags and not is_felt:
+    occasion = next((topic.tags for topic in ranked if topic.rank == OCCASION), None)
+    if ("glad" in occasion and not is_felt) if occasion is not None else "blessing" in tags:
         return {"glad"}.union(*(topic.tags for topic in ranked if topic.subject.is_listed))
     return tags - {"glad"} if omens_asked(tags) else tags
+
+
+def _belongs(topic: Topic, topics: Sequence[Topic], mood: set[str]) -> bool:
+    """A glad poem does not dwell on a sorrow, and "I love you, mom" has no mandarin ducks."""
+    if "glad" in mood and omens_asked(topic.tags) - omens_asked(mood):
+        return False
+    people = [other.tags for other in topics if "person" in other.tags]
+    return "romance" not in topic.tags or not people or any("romance" in tags for tags in people)
 
 
 def _may_be_somebody(subject: Subject, themes: Themes) -> bool:

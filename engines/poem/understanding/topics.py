@@ -48,7 +48,8 @@ def topic_of(subject: Subject, themes: Themes) -> Topic:
         return _negated(subject, topic_of(replace(subject, negation=None), themes))
     if entry is None:
         is_usable = subject.is_listed or is_known(word, themes) or _is_a_pair_of_subjects(word)
-        return Topic(subject, [word] * is_usable, _parts(word, themes), omens_in(word), is_typed)
+        mood = omens_in(word) if subject.is_listed else frozenset()
+        return Topic(subject, [word] * is_usable, _parts(word, themes), mood, is_typed)
     # The corpus has 老婆 and 欢迎 too, but a gift deserves finer words.
     is_ceremonious = entry.title or "person" in entry.tags
     is_common = themes.share([word])[0] > _COMMON_SHARE and not is_ceremonious

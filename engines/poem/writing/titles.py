@@ -43,9 +43,8 @@ def _of_the_occasion(brief: Brief) -> str:
     if whom := names or "".join(people[:1]):
         is_all_about_them = names or all(topic.rank >= PERSON for topic in topics)
         return converted(pattern or "赠{}" * bool(is_all_about_them), brief.script).format(whom)
-    if pattern.endswith("{}"):
-        return ""
-    return converted(pattern.format("").removeprefix("赠"), brief.script)
+    needs_somebody = pattern.endswith("{}") or pattern.startswith("赠")
+    return "" if needs_somebody else converted(pattern.format(""), brief.script)
 
 
 def _of_the_request(brief: Brief) -> str:
