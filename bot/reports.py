@@ -1,20 +1,45 @@
-"""What both interfaces say about corpora, training and models, as plain text."""
+"""What both interfaces say about corpora, training and its results, as plain text."""
 
 from inkwright.bot.app import App
-from inkwright.bot.services.versions import SHIPPED
+from inkwright.bot.services.caller import INSTALLATION
+from inkwright.bot.services.settings import ALLOWED_WORDS, BLOCKED_WORDS
+from inkwright.bot.store.jobs import jobs_ahead
 from inkwright.bot.store.models import StoredModel
+from inkwright.engines.corpus.layouts import described
+from inkwright.engines.text.blocklist import Blocklist
 from inkwright.engines.training.job import Found, Trained
 from inkwright.language import say
 from inkwright.models.fitting import Progress
 
 
+async def blocklist_of(app: App, guild_id: int) -> Blocklist:
+    settings = await app.settings.of(guild_id)
+    return Blocklist.of(settings[BLOCKED_WORDS], settings[ALLOWED_WORDS])
+
+
 def found(corpus: Found) -> str:
-    text = say("Found {documents:,} {unit} ({characters:,} characters).", **corpus.model_dump())
-    skipped = ", ".join(
-        say("{count:,} {reason}", count=count, reason=reason)
-        for reason, count in corpus.skipped.items()
-    )
-    return f"{text} {say('Skipped: {skipped}.', skipped=skipped)}" if skipped else text
+    parts = [say("Found {documents:,} {unit} ({characters:,} characters).", **corpus.model_dump())]
+    if corpus.titled:
+        parts.append(say("With a title: {count:,}.", count=corpus.titled))
+    if corpus.layouts:
+        parts.append(say("Layout: {layouts}.", layouts=", ".join(map(described, corpus.layouts))))
+    return " ".join(parts)
+
+
+def skipped(corpus: Found) -> list[str]:
+    """A line for each kind of thing that was left out."""
+    lines = []
+    for reason, count in corpus.skipped.items():
+        line = say("Left out, {reason}: {count:,}", reason=reason, count=count)
+        example = corpus.examples.get(reason)
+        lines.append(
+            say("{line}, like “{example}”", line=line, example=example) if example else line
+        )
+    return lines
+
+
+def first_document(corpus: Found) -> str:
+    return f"[{corpus.sample_title}] {corpus.sample}" if corpus.sample_title else corpus.sample
 
 
 def time_left(progress: Progress) -> str:
@@ -26,61 +51,44 @@ def waiting(ahead: int) -> str:
     return say("Waiting for a turn, with {ahead} ahead.", ahead=ahead)
 
 
-def gain(trained: Trained) -> str:
+def gain(before: float, after: float) -> str:
+    """In plain words. `scores` has the figures."""
+    change = after / before - 1 if before else 0
+    if abs(change) < 0.005:
+        return say("It fits your text about as well as the model before.")
+    if change < 0:
+        share = min(-change, 0.99)
+        return say("It fits your text {share:.0%} better than the model before.", share=share)
+    if change < 1:
+        return say("It fits your text {share:.0%} worse than the model before.", share=change)
+    return say("It fits your text much worse than the model before.")
+
+
+def scores(trained: Trained) -> str:
     return _scores(trained.measure, trained.before, trained.after)
 
 
 def model_line(model: StoredModel) -> str:
-    scores = _scores(model.measure, model.score_before, model.score_after)
-    return say(
-        "{version}, trained {day} on {documents:,} texts. {scores}",
-        version=model.version,
+    origin = say(
+        "{version}, trained {day} on {documents:,} texts.",
+        version=f"{model.name} ({model.version})" if model.name else model.version,
         day=model.created_at[:10],
         documents=model.documents,
-        scores=scores,
     )
+    before, after = model.score_before, model.score_after
+    return f"{origin} {gain(before, after)} {_scores(model.measure, before, after)}"
 
 
-async def serving(app: App, guild_id: int, engine: str) -> str:
-    version = await app.models.active(guild_id, engine)
-    is_own = any(model.version == version for model in await app.models.versions(guild_id))
-    shared = say("the shipped model") if version == SHIPPED else say("the default model")
-    return say("{engine} uses {model}.", engine=engine, model=version if is_own else shared)
-
-
-async def model_list(app: App, guild_id: int) -> str:
-    active = [await serving(app, guild_id, engine) for engine in app.engines]
-    models = [model_line(model) for model in reversed(await app.models.versions(guild_id))]
-    return "\n".join([*active, "", *(models or [say("No model has been trained here yet.")])])
-
-
-async def model_info(app: App, guild_id: int, version: str) -> str:
-    model = await app.models.find(guild_id, version)
-    manifest = await app.models.manifest(version)
-    is_active = version == await app.models.active(guild_id, model.engine)
-    origin = (
-        say("Fine-tuned from {base}", base=manifest.base)
-        if manifest.base
-        else say("Trained from scratch")
-    )
-    details = say(
-        "{origin}; corpus SHA-256 {digest}; {size:.1f} MiB; {state}.",
-        origin=origin,
-        digest=manifest.corpus_sha256[:12],
-        size=model.bytes / 2**20,
-        state=say("active") if is_active else say("not active"),
-    )
-    return f"{model_line(model)}\n{details}"
-
-
-async def job_status(app: App, guild_id: int) -> str:
+async def job_status(app: App, guild_id: int | None) -> str:
+    """None is for the operator, who sees every server's jobs."""
     await app.training.sweep()
-    queue = [job.version for job in await app.training.jobs.open() if not job.dry_run]
-    lines = []
+    queue, lines = await app.training.jobs.open(), []
     for job in await app.training.jobs.latest(guild_id):
-        ahead = queue.index(job.version) if job.version in queue else 0
-        state = waiting(ahead) if ahead else say("Training, {share:.0%} done.", share=job.fraction)
-        lines.append(f"{job.created_at} {job.engine}: {job.outcome or state}")
+        state = say("Training, {share:.0%} done.", share=job.fraction)
+        state = say("Reading the file.") if job.dry_run else state
+        state = waiting(ahead) if (ahead := jobs_ahead(queue, job)) else state
+        server = f" server {job.guild_id}" * (guild_id is None and job.guild_id != INSTALLATION)
+        lines.append(f"{job.created_at}{server} {job.engine}: {job.outcome or state}")
     return "\n".join(lines) or say("Nothing has been trained here yet.")
 
 
@@ -89,5 +97,5 @@ def figure(score: float) -> str:
 
 
 def _scores(measure: str, before: float, after: float) -> str:
-    change = f"{figure(before)} → {figure(after)} ({after / before - 1:+.1%})"
+    change = f"{figure(before)} → {figure(after)}"
     return say("Held-out {name}: {change}.", name=say(measure.replace("_", " ")), change=change)

@@ -63,14 +63,13 @@ class Inkwright(commands.Cog, name=COG_NAME):
             self._dispatcher = dispatcher = Dispatcher(app)
             self._retraining = retraining = Retraining(dispatcher, self._bot)
             self._upkeep = Upkeep(self._bot, app.privacy)
-            features = [feature(dispatcher) for feature in _FEATURES]
+            features = [*(feature(dispatcher) for feature in _FEATURES), retraining]
             self._presses = {
                 action: handler
-                for feature in (*features, retraining)
+                for feature in features
                 for action, handler in feature.presses().items()
             }
             offered = [build(dispatcher, offer) for each in features for offer in each.commands()]
-            offered += [retraining.command()]
             for command in as_configured(offered, self._config.commands):
                 self._add(command, undo)
             # A cog's own listeners are taken away before the replies in flight have finished.

@@ -21,7 +21,8 @@ class ProgressBar(Progress):
     async def watch(self, status: Status) -> None:
         messages = ["Waiting for another training job to end."] * bool(status.jobs_ahead)
         if status.found:
-            messages.append(f"{reports.found(status.found)} The first:\n{status.found.sample}")
+            messages += [reports.found(status.found), *reports.skipped(status.found)]
+            messages.append(f"The first:\n{reports.first_document(status.found)}")
         if progress := status.progress:
             text = f"loss {progress.loss:.3f}, {reports.time_left(progress)}"
             self.update(self._bar, completed=100 * progress.fraction, description=text)

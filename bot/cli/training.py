@@ -1,7 +1,7 @@
 """The `train` and `eval` subcommands."""
 
 from pathlib import Path
-from typing import Any
+from typing import Any, get_args
 
 import click
 
@@ -11,6 +11,7 @@ from inkwright.bot.cli.output import note
 from inkwright.bot.parameters import parameters_of, validated
 from inkwright.bot.services.training import Order
 from inkwright.engines.corpus.files import read_sources
+from inkwright.engines.corpus.layouts import Layout
 from inkwright.engines.registry import as_learner, engine_named
 from inkwright.engines.training.job import TrainingOptions
 
@@ -44,6 +45,7 @@ async def train(
         engine=engine_named(shell.app.engines, engine),
         options=validated(TrainingOptions, options),
         files=list(files),
+        blocklist=await reports.blocklist_of(shell.app, shell.guild_id),
         resume=resume,
         output=output,
     )
@@ -54,9 +56,15 @@ async def train(
     readable = status.outcome
     if trained := status.trained:
         note(f"Before:\n{trained.sample_before}\nAfter:\n{trained.sample_after}")
-        readable = f"{reports.gain(trained)}\n{readable}"
+        readable = (
+            f"{readable}\n{reports.gain(trained.before, trained.after)} {reports.scores(trained)}"
+        )
         fields |= trained.model_dump(include={"measure", "before", "after"})
-        fields |= {"version": status.version, "folder": str(status.folder)}
+        fields |= {
+            "version": status.version,
+            "name": order.options.name,
+            "folder": str(status.folder),
+        }
     shell.show(readable, **fields)
 
 
@@ -64,10 +72,11 @@ async def train(
 @click.argument("name", metavar="ENGINE")
 @click.argument("file", type=_FILE)
 @click.option("--field", help="The column or field with the text, if that is unclear.")
+@click.option("--layout", type=click.Choice(get_args(Layout)), help="As for train.")
 @model_option
 @with_shell
 async def evaluate(
-    shell: Shell, name: str, file: Path, field: str | None, model: str | None
+    shell: Shell, name: str, file: Path, field: str | None, layout: Layout | None, model: str | None
 ) -> None:
     """Score ENGINE's model on FILE. Lower is better."""
     app = shell.app
@@ -75,6 +84,8 @@ async def evaluate(
     learner = as_learner(engine)
     folders = await app.models.folders(shell.guild_id, engine, model)
     _, (version, loaded) = await app.models.load(engine, folders[:1])
-    score = await app.executor.run(lambda: learner.evaluate(loaded, read_sources([file]), field))
+    score = await app.executor.run(
+        lambda: learner.evaluate(loaded, read_sources([file], layout=layout), field)
+    )
     readable = f"{learner.measure.replace('_', ' ')} {reports.figure(score)} ({version})"
     shell.show(readable, **{learner.measure: score}, model=version)

@@ -3,7 +3,7 @@
 import asyncio
 import secrets
 import shutil
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -12,16 +12,18 @@ from inkwright.bot.services.caller import Caller
 from inkwright.bot.services.job_folders import JobFolder, JobFolders, interrupted
 from inkwright.bot.services.versions import ModelVersions
 from inkwright.bot.store.database import Database
-from inkwright.bot.store.jobs import StoredJob, StoredJobs
+from inkwright.bot.store.jobs import StoredJob, StoredJobs, jobs_ahead
 from inkwright.bot.store.models import StoredModel, StoredModels
 from inkwright.engines.corpus.files import MAX_UNPACKED_BYTES, MIB
 from inkwright.engines.protocol import AnyEngine
 from inkwright.engines.running.workers import Workers
+from inkwright.engines.text.blocklist import Blocklist
 from inkwright.engines.training.job import (
     Event,
     Found,
     Job,
     Note,
+    ReadingLimits,
     Stepped,
     Trained,
     TrainingOptions,
@@ -32,6 +34,8 @@ from inkwright.models.errors import InkwrightError
 from inkwright.models.fitting import Progress
 
 _POLL_SECONDS = 0.25
+_FOUND_SAMPLES = ("sample", "sample_title")
+_TRAINED_SAMPLES = ("sample_before", "sample_after")
 
 
 @dataclass(frozen=True)
@@ -40,9 +44,15 @@ class Order:
     engine: AnyEngine
     options: TrainingOptions
     files: list[Path] = field(default_factory=list)
-    upload: tuple[str, bytes] | None = None  # A name and its content, in place of files.
+    uploads: Sequence[tuple[str, bytes]] = ()  # Names and contents, in place of files.
+    upload: tuple[str, bytes] | None = None
+    blocklist: Blocklist = field(default_factory=Blocklist.of)  # For the samples in its report.
     resume: bool = False
     output: Path | None = None  # Write the model here, and activate nothing.
+
+    def __post_init__(self) -> None:
+        if self.upload:
+            object.__setattr__(self, "uploads", [self.upload])
 
 
 @dataclass
@@ -50,6 +60,7 @@ class Status:
     """All that is known of a job so far."""
 
     version: str
+    blocklist: Blocklist
     jobs_ahead: int = 0
     found: Found | None = None
     progress: Progress | None = None
@@ -61,11 +72,21 @@ class Status:
 
     def hear(self, event: Event) -> None:
         if isinstance(event, Found):
-            self.found = event
+            examples = {reason: self._screened(text) for reason, text in event.examples.items()}
+            shown = {name: self._screened(getattr(event, name)) for name in _FOUND_SAMPLES}
+            self.found = event.model_copy(update=shown | {"examples": examples})
+        elif isinstance(event, Trained):
+            shown = {name: self._screened(getattr(event, name)) for name in _TRAINED_SAMPLES}
+            self.trained = event.model_copy(update=shown)
         elif isinstance(event, Stepped):
             self.progress = event.progress
         elif isinstance(event, Note):
             self.notes.append(event.message)
+
+    def _screened(self, sample: str) -> str:
+        return (
+            say("(not shown: it has a blocked word)") if self.blocklist.refuses(sample) else sample
+        )
 
 
 Watcher = Callable[[Status], Awaitable[None]]
@@ -97,10 +118,10 @@ class Training:
 
     async def train(self, order: Order, watch: Watcher) -> Status:
         """Wait for a turn, train and publish. `watch` is called a few times a second meanwhile."""
-        self._check(order)
+        await self._check(order)
         await self.sweep()
         caller, version = order.caller, f"{order.engine.name}-{secrets.token_hex(4)}"
-        status, job_folder = Status(version), self._job_folders.folder_for(version)
+        status, job_folder = Status(version, order.blocklist), self._job_folders.folder_for(version)
         job = StoredJob(
             version=version,
             guild_id=caller.guild_id,
@@ -128,19 +149,21 @@ class Training:
             await self._job_folders.close(job_folder, outcome)
         return status
 
-    def _check(self, order: Order) -> None:
+    async def _check(self, order: Order) -> None:
         options = order.options
         options.require_possible(order.engine)
         most = self._config.retrain.max_minutes
-        if order.upload and options.minutes > most:
+        if order.uploads and options.minutes > most:
             raise InkwrightError("minutes should be at most {most:g} on this bot.", most=most)
         if order.output:
             require_usable(order.output)
+        if options.name is not None:
+            await self._versions.require_free_name(order.caller.guild_id, options.name)
 
     def _check_time(self, order: Order, progress: Progress) -> None:
         """A budget in steps ignores the clock, but may not pass the quota."""
         most = self._config.retrain.max_minutes
-        if order.upload and order.options.steps and progress.seconds > 60 * most:
+        if order.uploads and order.options.steps and progress.seconds > 60 * most:
             raise InkwrightError(
                 "That many steps take over {most:g} minutes, this bot's limit: ask for fewer.",
                 most=most,
@@ -164,20 +187,23 @@ class Training:
                 if status.progress:
                     self._check_time(order, status.progress)
                     await self.jobs.set_fraction(status.version, status.progress.fraction)
-            status.trained = work.result()
+            if trained := work.result():
+                status.hear(trained)
         finally:
             work.cancel()
             await asyncio.gather(work, return_exceptions=True)
         status.outcome = say("This was a dry run: nothing was trained.")
 
     async def _look_at_queue(self, status: Status) -> int:
-        """How many jobs are ahead. It is first come, first served, with a place for each server."""
+        """How many jobs are ahead. It is first come, first served, with a place for each server.
+
+        Dry runs have a line of their own: they are brief, but each takes memory.
+        """
         queue = await self.jobs.open()
         position = next(n for n, job in enumerate(queue) if job.version == status.version)
         if queue[position].cancelled:
             raise InkwrightError("Training was cancelled. The previous model still serves.")
-        ahead = [job for job in queue[:position] if not job.dry_run]
-        status.jobs_ahead = 0 if queue[position].dry_run else len(ahead)
+        status.jobs_ahead = jobs_ahead(queue, queue[position])
         return status.jobs_ahead
 
     async def _job(self, order: Order, job_folder: JobFolder, status: Status) -> Job:
@@ -185,11 +211,11 @@ class Training:
         folders = await self._versions.folders(guild_id, engine, None)
         current, _ = await self._versions.load(engine, folders)
         await asyncio.to_thread(job_folder.path.mkdir, parents=True)
-        files, max_bytes = order.files, MAX_UNPACKED_BYTES
+        files, max_bytes, quotas = order.files, MAX_UNPACKED_BYTES, self._config.retrain
         checkpoints: Path | None = self._config.data_dir / "checkpoints" / str(guild_id)
-        if order.upload:
-            files = [await asyncio.to_thread(job_folder.save_upload, *order.upload)]
-            max_bytes, checkpoints = int(self._config.retrain.max_unpacked_mib * MIB), None
+        if order.uploads:
+            files = await asyncio.to_thread(job_folder.save_uploads, order.uploads)
+            max_bytes, checkpoints = int(quotas.max_unpacked_mib * MIB), None
         return Job(
             engine=engine.name,
             files=files,
@@ -200,6 +226,7 @@ class Training:
             draft=job_folder.draft,
             checkpoints=checkpoints,
             resume=order.resume,
+            reading=ReadingLimits(seconds=quotas.max_reading_seconds, mib=quotas.max_reading_mib),
         )
 
     async def _publish(
@@ -216,17 +243,19 @@ class Training:
                 "The model is in {output}. Nothing was activated.", output=order.output
             )
         else:
-            status.activated = trained.is_better
+            status.activated, name = trained.is_better, order.options.name
+            shown = f"{name} ({version})" if name else version
             status.outcome = (
-                say("{version} beat the current model, and is now active.", version=version)
+                say("{version} beat the current model, and is now active.", version=shown)
                 if trained.is_better
                 else say(
                     "{version} did not beat the current model, so it is kept but not active.",
-                    version=version,
+                    version=shown,
                 )
             )
             model = StoredModel(
                 version=version,
+                name=name,
                 guild_id=guild_id,
                 engine=order.engine.name,
                 documents=status.found.documents,
@@ -239,7 +268,7 @@ class Training:
         if trained.checkpoint:
             await asyncio.to_thread(trained.checkpoint.unlink, missing_ok=True)
         quota = self._config.retrain.disk_mib * MIB
-        if order.upload and (pruned := await self._versions.prune(guild_id, quota)):
+        if order.uploads and (pruned := await self._versions.prune(guild_id, quota)):
             status.outcome += " " + say(
                 "To stay within the disk quota, {versions} was deleted.", versions=", ".join(pruned)
             )

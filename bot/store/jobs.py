@@ -26,9 +26,9 @@ class StoredJobs:
 
     async def add(self, job: StoredJob) -> bool:
         """False if an admin of that server has a job open already."""
-        rows = await self._database.query(
+        added = await self._database.change(
             "INSERT INTO jobs (version, guild_id, user_id, channel_id, engine, dry_run)"
-            " VALUES (?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING RETURNING id",
+            " VALUES (?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING",
             job.version,
             job.guild_id,
             job.user_id,
@@ -36,14 +36,20 @@ class StoredJobs:
             job.engine,
             job.dry_run,
         )
-        return bool(rows)
+        return bool(added)
 
     async def open(self) -> list[StoredJob]:
         """Oldest first."""
         return await self._select("outcome IS NULL ORDER BY id")
 
-    async def latest(self, guild_id: int) -> list[StoredJob]:
-        return await self._select("guild_id = ? AND NOT dry_run ORDER BY id DESC LIMIT 3", guild_id)
+    async def latest(self, guild_id: int | None) -> list[StoredJob]:
+        """Newest first. None gives every server's open jobs, and the last few of each."""
+        recent = "SELECT id FROM jobs AS own WHERE own.guild_id = jobs.guild_id AND NOT dry_run"
+        return await self._select(
+            f"coalesce(guild_id = ?, 1) AND (outcome IS NULL OR id IN ({recent}"
+            " ORDER BY id DESC LIMIT 3)) ORDER BY id DESC",
+            guild_id,
+        )
 
     async def unannounced(self) -> list[StoredJob]:
         return await self._select("outcome NOT NULL AND channel_id NOT NULL AND NOT announced")
@@ -68,3 +74,8 @@ class StoredJobs:
 
 def ending(version: str, outcome: str) -> Statement:
     return "UPDATE jobs SET outcome = ? WHERE version = ? AND outcome IS NULL", [outcome, version]
+
+
+def jobs_ahead(queue: list[StoredJob], job: StoredJob) -> int:
+    line = [other.version for other in queue if other.dry_run == job.dry_run]
+    return line.index(job.version) if job.version in line else 0

@@ -6,6 +6,7 @@ import zlib
 from collections import Counter
 from dataclasses import dataclass, field
 
+from inkwright.engines.corpus.layouts import Layout
 from inkwright.models.errors import InkwrightError
 
 MIN_DOCUMENTS = 10
@@ -25,6 +26,8 @@ class Corpus:
     titles: dict[str, str] = field(default_factory=dict)  # By document, where the file gave one.
     sources: dict[str, str] = field(default_factory=dict)  # By document: its file's `path`.
     is_verse: bool = False  # Whether its line breaks are part of its style.
+    examples: dict[str, str] = field(default_factory=dict)  # By reason: the first one skipped.
+    layouts: list[Layout] = field(default_factory=list)  # Those of its files, the commonest first.
 
     def digest(self) -> str:
         return hashlib.sha256("\n".join(self.documents).encode()).hexdigest()

@@ -1,8 +1,10 @@
-"""From files on disk, packed or not and in any usual encoding, to text."""
+"""The first step of reading: files on disk, packed or not, become sources."""
 
 import gzip
 import io
+import lzma
 import re
+import struct
 import zipfile
 import zlib
 from collections.abc import Iterator, Sequence
@@ -10,8 +12,9 @@ from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 from typing import IO
 
-import charset_normalizer
-
+from inkwright.engines.corpus.formats import Table, UnreadableType, contents, document_type
+from inkwright.engines.corpus.layouts import Layout
+from inkwright.engines.corpus.skips import Skips
 from inkwright.language import say
 from inkwright.models.errors import InkwrightError
 
@@ -20,15 +23,12 @@ MAX_UNPACKED_BYTES = 200 * MIB
 MAX_NESTING = 2
 MAX_FILES = 10_000
 
-_ENCODINGS = ["utf_8", "utf_16", "gb18030", "big5", "cp1252"]
-_CONTROL = re.compile("[\x00-\x08\x0e-\x19]")
-_PICTURES = (".png", ".jpg", ".jpeg", ".gif", ".webp", "thumbs.db")  # Passed over in an archive.
-_MARKUP = re.compile(r"\s*(<!doctype html|<html|<\?xml|\{\\rtf|%PDF-)", re.IGNORECASE)
-_OFFICE_PARTS = {"[Content_Types].xml", "mimetype"}
-_NOT_CONTENT = re.compile(
-    r"(^|/)(\.\w|__MACOSX/|(readme[\w-]*|licen[cs]e|authors?)(\.\w+)*$)|\.(py|js|sh|ipynb)$",
-    re.IGNORECASE,
+_DAMAGE = (
+    *(OSError, EOFError, zlib.error, lzma.LZMAError, zipfile.BadZipFile),
+    *(RuntimeError, ValueError, OverflowError, struct.error),  # A password, or a bad entry.
 )
+_HIDDEN = re.compile(r"(^|/)(\.\w|__MACOSX/|thumbs\.db$|desktop\.ini$|~\$)", re.IGNORECASE)
+_ABOUT = re.compile(r"(^|/)(readme[\w-]*|licen[cs]e|authors?)(\.\w+)*$", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -36,100 +36,121 @@ class Source:
     name: str
     text: str  # With "\n" line ends.
     path: str = ""  # Within its archive, if it came in one; otherwise its name.
+    layout: Layout | None = None  # The user's choice, which overrules the detector's.
+    table: Table | None = None  # The rows of a sheet, or the cues of subtitles.
 
 
-def read_sources(paths: Sequence[Path], max_bytes: int = MAX_UNPACKED_BYTES) -> list[Source]:
-    unpacker = _Unpacker(max_bytes)
+def read_sources(
+    paths: Sequence[Path],
+    max_bytes: int = MAX_UNPACKED_BYTES,
+    layout: Layout | None = None,
+    skips: Skips | None = None,
+) -> list[Source]:
+    unpacker = _Unpacker(max_bytes, layout, skips or Skips())
     sources: list[Source] = []
     for path in paths:
         try:
             with path.open("rb") as file:
                 sources += unpacker.unpack(path.name, file, depth=0)
-        except (OSError, EOFError, zlib.error, zipfile.BadZipFile, RuntimeError) as error:
+        except _DAMAGE as error:
             cause = getattr(error, "strerror", None) or say("the archive is damaged or locked")
             raise InkwrightError(
                 "Cannot read {name}: {cause}.", name=path.name, cause=cause
             ) from error
-    if not any(source.text.strip() for source in sources):
-        raise InkwrightError("{name} is empty.", name=", ".join(path.name for path in paths))
-    return sources
-
-
-def single_spaced(text: str) -> str:
-    """Where a blank line follows every line, as after some conversions, it means nothing."""
-    return text if re.search(r"[^\n]\n[^\n]", text) else text.replace("\n\n", "\n")
+    if sources:
+        return sources
+    names = ", ".join(path.name for path in paths)
+    raise unpacker.refusal or InkwrightError("{name} is empty.", name=names)
 
 
 class _Unpacker:
-    def __init__(self, max_bytes: int) -> None:
-        self._max_bytes = max_bytes
+    def __init__(self, max_bytes: int, layout: Layout | None, skips: Skips) -> None:
+        self._max_bytes, self._layout, self._skips = max_bytes, layout, skips
         self._bytes = 0
+        self.refusal: UnreadableType | None = None  # Of the last file that was skipped.
 
-    def unpack(self, name: str, file: IO[bytes] | gzip.GzipFile, depth: int) -> Iterator[Source]:
-        size = self._measure(name, file)
+    def unpack(self, path: str, file: IO[bytes] | gzip.GzipFile, depth: int) -> Iterator[Source]:
+        self._measure(path, file)
         data = file.read()
-        is_gzip, is_zip = data.startswith(b"\x1f\x8b"), data.startswith(b"PK\x03\x04")
-        if not (is_gzip or is_zip):
-            self._bytes += size
-            if (text := _decode(data)) is not None:
-                yield Source(PurePosixPath(name).name, text, name)
-            elif not name.lower().endswith(_PICTURES) or depth == 0:
-                raise _not_text(name)
-        elif depth == MAX_NESTING:
-            raise InkwrightError(
-                "{name} is packed more than {most} archives deep.", name=name, most=MAX_NESTING
-            )
-        elif is_gzip:
+        if data.startswith(b"\x1f\x8b"):
+            _check_depth(path, depth)
             with gzip.GzipFile(fileobj=io.BytesIO(data)) as inner:
-                yield from self.unpack(name.removesuffix(".gz"), inner, depth + 1)
+                yield from self.unpack(path.removesuffix(".gz"), inner, depth + 1)
+        elif data.startswith((b"PK\x03\x04", b"PK\x05\x06")):
+            with zipfile.ZipFile(io.BytesIO(data)) as archive:
+                if kind := document_type(archive):
+                    self._spend(path, _text_size(archive))
+                    yield from self._sources(path, data, kind)
+                else:
+                    _check_depth(path, depth)
+                    yield from self._unzip(path, archive, depth)
         else:
-            yield from self._unzip(name, data, depth)
+            self._spend(path, len(data))
+            yield from self._sources(path, data, None)
 
-    def _unzip(self, name: str, data: bytes, depth: int) -> Iterator[Source]:
-        with zipfile.ZipFile(io.BytesIO(data)) as archive:
-            if _OFFICE_PARTS.intersection(archive.namelist()):
-                raise _not_text(name)
-            members = [
-                member
-                for member in archive.infolist()
-                if not member.is_dir() and not _NOT_CONTENT.search(member.filename)
-            ]
-            if len(members) > MAX_FILES:
-                raise InkwrightError(
-                    "{name} holds more than {most:,} files.", name=name, most=MAX_FILES
+    def _sources(self, path: str, data: bytes, zipped_type: str | None) -> Iterator[Source]:
+        name = PurePosixPath(path).name[-100:]
+        for content in contents(name, data, zipped_type, self._skips):
+            table = None if isinstance(content, str) else content
+            text = "\n".join(map("\t".join, table)) if table is not None else str(content)
+            if text and not text.isspace():
+                yield Source(
+                    name, text if text[-1] == "\n" else text + "\n", path, self._layout, table
                 )
-            self._check_size(name, sum(member.file_size for member in members))
-            for member in members:
+            elif data.startswith(b"%PDF-"):
+                raise UnreadableType(name, say("a PDF without a text layer"))
+
+    def _unzip(self, path: str, archive: zipfile.ZipFile, depth: int) -> Iterator[Source]:
+        members = [
+            member
+            for member in archive.infolist()
+            if not member.filename.endswith("/") and not _HIDDEN.search(member.filename)
+        ]
+        if len(members) > MAX_FILES:
+            raise InkwrightError(
+                "{name} holds more than {most:,} files.", name=path, most=MAX_FILES
+            )
+        self._check_size(path, sum(member.file_size for member in members))
+        for member in members:
+            if _ABOUT.search(member.filename):
+                self._skips.add(say("files about the archive"), member.filename)
+                continue
+            try:
                 with archive.open(member) as inner:
                     yield from self.unpack(member.filename, inner, depth + 1)
+            except UnreadableType as refusal:
+                self.refusal = refusal
+                self._skips.add(say("files of other types"), member.filename)
 
-    def _measure(self, name: str, file: IO[bytes] | gzip.GzipFile) -> int:
+    def _measure(self, path: str, file: IO[bytes] | gzip.GzipFile) -> None:
         """Count the bytes without keeping them, so that a bomb is refused without the memory."""
         size = 0
         while chunk := file.read(MIB):
             size += len(chunk)
-            self._check_size(name, size)
+            self._check_size(path, size)
         file.seek(0)
-        return size
 
-    def _check_size(self, name: str, size: int) -> None:
+    def _spend(self, path: str, size: int) -> None:
+        self._check_size(path, size)
+        self._bytes += size
+
+    def _check_size(self, path: str, size: int) -> None:
         if self._bytes + size > self._max_bytes:
-            limit = self._max_bytes / MIB
             raise InkwrightError(
-                "{name} takes the corpus past {limit:g} MiB, unpacked.", name=name, limit=limit
+                "{name} takes the corpus past {limit:g} MiB, unpacked.",
+                name=path[-100:],
+                limit=self._max_bytes / MIB,
             )
 
 
-def _not_text(name: str) -> InkwrightError:
-    return InkwrightError(
-        "{name} is not plain text in a known encoding: save it as UTF-8 text, CSV or JSON,"
-        " or a zip of those.",
-        name=name,
-    )
+def _text_size(document: zipfile.ZipFile) -> int:
+    """Its pictures and fonts are never unpacked, and hardly compress."""
+    parts = document.infolist()
+    return sum(part.file_size for part in parts if part.file_size > 1.5 * part.compress_size)
 
 
-def _decode(data: bytes) -> str | None:
-    match = charset_normalizer.from_bytes(data, cp_isolation=_ENCODINGS).best()
-    if match is None or _CONTROL.search(text := str(match)) or _MARKUP.match(text):
-        return None
-    return "\n".join(text.replace("\ufeff", "").splitlines()) + "\n"
+def _check_depth(path: str, depth: int) -> None:
+    if depth == MAX_NESTING:
+        raise InkwrightError(
+            "{name} is packed more than {most} archives deep.", name=path[-100:], most=MAX_NESTING
+        )

@@ -1,181 +1,161 @@
-"""Finding the one column of a table, or field of a record, that holds the text."""
+"""Finding, among the columns of a table or the fields of records, the text and its title."""
 
-import csv
-import io
-import json
 import re
-from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator, Mapping
-from itertools import islice
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from itertools import chain, islice, pairwise
+from typing import NamedTuple
 
-from inkwright.engines.corpus.documents import MIN_DOCUMENTS
 from inkwright.engines.corpus.files import Source
+from inkwright.engines.corpus.json_records import is_json, json_records
+from inkwright.engines.corpus.layouts import share
+from inkwright.engines.corpus.skips import Skips
+from inkwright.engines.corpus.tables import Record, is_table, table_records
+from inkwright.language import say
 from inkwright.models.errors import InkwrightError
 
-Fields = dict[str, list[str]]
-
 MAX_LINE_CHARACTERS = 1_000_000  # Except in JSON, which is often all one line.
+MAX_TITLE_CHARACTERS = 200
 
-_DELIMITERS = "\t;,|"
-_JSON_START = re.compile(r'\s*(\{\s*"|\[\s*["{\[\]])')
-_SPACE = re.compile(r"\s*")
-_SAMPLE = 200
+_SAMPLE_RECORDS = 1_000
+_SAMPLE_VALUES = 100
 _RIVAL_SHARE = 0.5
-_FEWEST_PARTS = 3  # Two texts side by side are more likely rivals than parts of one.
-_PROMPTERS = ("system", "user", "human")  # In a chat data set, the text is the reply.
+_PROMPT = re.compile(r"prompt|instruction|input|question|system", re.IGNORECASE)
+_PART = re.compile(r"(\D+?)[ _]?\d+|[上下]([联聯阕闋片])|第.([句联聯段])")
+_TITLES = [  # The best first. A 词 goes by its tune.
+    re.compile(r"rhythmic|tune|cipai|[词詞曲]牌名?", re.IGNORECASE),
+    re.compile(r".*title|.*[题題]目?|[诗詩歌篇书書]名|名[称稱]", re.IGNORECASE),
+    re.compile(r"(song|track|poem|story|book)[ _]?(name)?|name", re.IGNORECASE),
+]
+_IDENTIFIER = re.compile(r".*(id|number|[编編序][号號])", re.IGNORECASE)
+_UNTELLING = re.compile(r"\d+|[A-Z]")  # A column's name, where the table gave it none.
+
+Fits = Callable[[str], bool]
 
 
-def find_texts(source: Source, fits: Callable[[str], bool], field: str | None) -> list[str] | None:
-    """The values of the field whose content `fits`, or None if the source is plain text."""
-    name = source.name.lower()
-    if name.endswith((".json", ".jsonl", ".ndjson")) or _JSON_START.match(source.text):
-        fields = _json_fields(source)
-    elif max(map(len, source.text.split("\n"))) > MAX_LINE_CHARACTERS:
+class Entry(NamedTuple):
+    text: str
+    title: str = ""
+    key: str = ""  # Neighbours with the same one may be parts of one document.
+
+
+def has_records(source: Source) -> bool:
+    return (source.table is None and is_json(source)) or is_table(source)
+
+
+def require_fields(sources: Sequence[Source], field: str | None) -> None:
+    if field is not None and sources and not any(map(has_records, sources)):
         raise InkwrightError(
-            "{name} has a line of over {most:,} characters.",
-            name=source.name,
-            most=MAX_LINE_CHARACTERS,
+            "{name} has no columns or fields: leave out the field option.", name=sources[0].name
         )
-    elif name.endswith((".csv", ".tsv")) or _is_tabbed(source.text):
-        fields = _table_fields(source, fits)
+
+
+def entries_of(source: Source, fits: Fits, field: str | None, skips: Skips) -> Iterator[Entry]:
+    """The values of `field`, or else of the field whose content `fits`."""
+    if source.table is None and is_json(source):
+        records = json_records(source)
     else:
-        return None
-    if field is not None and field in fields:
-        return fields[field]
-    sizes = {name: _fitting_size(values, fits) for name, values in fields.items()}
-    most = max(sizes.values(), default=0)
-    if not most:
-        return []
-    if field is not None:
+        require_short_lines(source)
+        records = table_records(source, fits, field, skips)
+    sample = list(islice(filter(None, records), _SAMPLE_RECORDS))
+    columns: dict[str, list[str]] = defaultdict(list)
+    for record in sample:
+        for name, value in record.items():
+            columns[name].append(value)
+    names = _text_fields(source.name, columns, sample, fits, field)
+    if not names:
+        skips.add(say("tables without such text"), source.name)
+        return
+    title = _title_field(columns, names)
+    keys = [name for name in columns if name == title or _is_shared_id(name, columns[name])]
+    # Sentences make a paragraph, and lines a poem.
+    gap = " " if re.search("(?i)sent", names[0]) else "\n"
+    other_fields, textless = say("values in other fields"), say("records without the text field")
+    for record in chain(sample, records):
+        key = "\t".join([record.get(name, "") for name in keys])
+        text = gap.join([record.pop(name) for name in names if name in record])
+        is_title = text and len(record.get(title, "")) <= MAX_TITLE_CHARACTERS
+        heading = record.pop(title, "").strip() if is_title else ""
+        for name, value in record.items():
+            if not text and not field and name not in columns and fits(value):
+                skips.lose(textless, f"{name}: {value}")
+            else:
+                skips.add(other_fields, f"{name}: {value}")
+        if text:
+            yield Entry(text, heading, key)
+
+
+def require_short_lines(source: Source) -> None:
+    text, start = source.text, 0
+    while len(text) - start > MAX_LINE_CHARACTERS:
+        start = text.rfind("\n", start, start + MAX_LINE_CHARACTERS + 1) + 1
+        if not start:
+            raise InkwrightError(
+                "{name} has a line of over {most:,} characters.",
+                name=source.name,
+                most=MAX_LINE_CHARACTERS,
+            )
+
+
+def _text_fields(
+    file: str, columns: dict[str, list[str]], sample: list[Record], fits: Fits, field: str | None
+) -> list[str]:
+    """Usually one. Numbered fields such as line1 and line2 are the parts of one text."""
+    if field is not None and (same := [n for n in columns if n.casefold() == field.casefold()]):
+        return [field] if field in same else same[:1]
+    groups: dict[str, list[str]] = defaultdict(list)
+    for name in columns:
+        part = _PART.fullmatch(name)
+        groups[f"{part[part.lastindex or 0]}…" if part else name].append(name)
+    candidates = [names for names in groups.values() if not _PROMPT.fullmatch(names[0])]
+    sizes = [_fitting_size(sample, names, fits) for names in candidates]
+    most = max(sizes, default=0)
+    if not most:  # Each cell may be one line of a poem, and a lone column is the text.
+        everything = list(columns)
+        is_text = len(columns) == 1 or _fitting_size(sample, everything, fits)
+        candidates, sizes = ([everything], [1]) if is_text else ([], [])
+    if field is not None and candidates:
         raise InkwrightError(
             "{name} has no field {field}, only {fields}.",
-            name=source.name,
+            name=file,
             field=field,
-            fields=_listed(fields),
+            fields=_listed(list(columns)),
         )
-    if _are_titles(fields, sizes):
-        return [value for values in fields.values() for value in values if fits(value)]
-    rivals = {name: fields[name] for name, size in sizes.items() if size >= most * _RIVAL_SHARE}
+    rivals = [n for n, size in zip(candidates, sizes, strict=True) if size >= most * _RIVAL_SHARE]
     if len(rivals) > 1:
         raise InkwrightError(
             "{name} has text in {fields}: choose one with the field option.",
-            name=source.name,
-            fields=_listed(rivals),
+            name=file,
+            fields=_listed([names[0] for names in rivals]),
         )
-    return next(iter(rivals.values()))
+    return rivals[0] if rivals else []
 
 
-def _are_titles(fields: Fields, sizes: dict[str, int]) -> bool:
-    """The name of a field recurs, and holds most of the text. A title or an author does neither."""
-    with_text = [name for name, size in sizes.items() if size]
-    recurring = sum(len(fields[name]) > 1 for name in with_text)
-    is_spread = len(with_text) >= _FEWEST_PARTS and 2 * max(sizes.values()) < sum(sizes.values())
-    return is_spread and 2 * recurring < len(with_text)
+def _fitting_size(sample: list[Record], names: list[str], fits: Fits) -> int:
+    """A value that recurs, as an album's name does, counts once."""
+    texts = ("\n".join([record[name] for name in names if name in record]) for record in sample)
+    distinct = list(dict.fromkeys(filter(None, texts)))
+    stride = len(distinct) // _SAMPLE_VALUES + 1
+    return stride * sum(len(text) for text in distinct[::stride] if fits(text))
 
 
-def _fitting_size(values: list[str], fits: Callable[[str], bool]) -> int:
-    stride = len(values) // _SAMPLE + 1
-    return stride * sum(len(value) for value in values[::stride] if fits(value))
+def _title_field(columns: dict[str, list[str]], text_fields: list[str]) -> str:
+    """By its name. Among columns that have none, the title is the most varied short one."""
+    others = [name for name in columns if name not in text_fields]
+    for pattern in _TITLES:
+        if named := next(filter(pattern.fullmatch, others), None):
+            return named
+    short = [
+        name
+        for name in filter(_UNTELLING.fullmatch, others)
+        if share(len(value) < 60 and any(map(str.isalpha, value)) for value in columns[name]) > 0.8
+    ]
+    return max(short, key=lambda name: len(set(columns[name])), default="")
 
 
-def _listed(fields: Fields) -> str:
-    return ", ".join(name[:40] for name in islice(fields, 10))
+def _is_shared_id(name: str, values: list[str]) -> bool:
+    return bool(_IDENTIFIER.fullmatch(name)) and share(a == b for a, b in pairwise(values)) > 0.4
 
 
-def _json_fields(source: Source) -> Fields:
-    fields: Fields = defaultdict(list)
-    try:
-        values = list(_json_values(source.text))
-        _collect(values[0] if len(values) == 1 else values, "text", fields, is_outermost=True)
-    except json.JSONDecodeError as error:
-        raise InkwrightError(
-            "{name} is not valid JSON at line {line}, column {column}.",
-            name=source.name,
-            line=error.lineno,
-            column=error.colno,
-        ) from error
-    except (RecursionError, ValueError) as error:
-        raise InkwrightError(
-            "{name} has JSON too deep or too large to read.", name=source.name
-        ) from error
-    return fields
-
-
-def _json_values(text: str) -> Iterator[object]:
-    """One value for JSON, and many for JSON Lines."""
-    decoder, position = json.JSONDecoder(strict=False), 0
-    while (space := _SPACE.match(text, position)) and space.end() < len(text):
-        value, position = decoder.raw_decode(text, space.end())
-        yield value
-
-
-def _collect(value: object, name: str, fields: Fields, is_outermost: bool = False) -> None:
-    if isinstance(value, str):
-        # JSON can hold half a surrogate pair, which nothing else can.
-        fields[name].append(value.encode(errors="replace").decode())
-    elif isinstance(value, dict):
-        if value.get("role", value.get("from")) in _PROMPTERS:
-            return
-        match value:
-            case {"columns": [*names], "data": [*rows]} if all(type(row) is list for row in rows):
-                value = {"": [dict(zip(map(str, names), row, strict=False)) for row in rows]}
-        is_collection = _is_keyed_by_item(value, is_outermost)
-        for key, inner in value.items():
-            _collect(inner, name if is_collection else key, fields)
-    elif isinstance(value, list):
-        if not is_outermost and value and all(isinstance(line, str) for line in value):
-            _collect("\n".join(value), name, fields)
-        else:
-            for inner in value:
-                _collect(inner, name, fields)
-
-
-def _is_keyed_by_item(value: Mapping[str, object], is_outermost: bool) -> bool:
-    """Whether keys are row numbers, titles or authors, and not the names of fields."""
-    if all(key.isdigit() for key in value):
-        return True
-    lengths = [len(inner) for inner in value.values() if isinstance(inner, list)]
-    are_groups = len(lengths) == len(value) and len(set(lengths)) > 1  # Columns are of one length.
-    return is_outermost and (are_groups or len(value) >= MIN_DOCUMENTS)
-
-
-def _is_tabbed(text: str) -> bool:
-    """Spreadsheets save "Unicode text" as a .txt file of tab-separated columns."""
-    widths = [sum(map(bool, row)) for row in _rows(text[:20_000], "\t")]
-    return sum(width > 1 for width in widths) > 0.8 * len(widths)
-
-
-def _table_fields(source: Source, fits: Callable[[str], bool]) -> Fields:
-    csv.field_size_limit(max(csv.field_size_limit(), len(source.text)))
-    delimiter = max(_DELIMITERS, key=lambda delimiter: _regularity(source.text, delimiter))
-    header: list[str] = []
-    columns: dict[int, list[str]] = defaultdict(list)
-    for row in _rows(source.text, delimiter):
-        if not columns and not any(map(fits, row)):
-            header = row  # Of the rows above the text, the last names the columns.
-            continue
-        for index, cell in enumerate(row):
-            if cell.strip():
-                columns[index].append(cell)
-    if not columns:  # Each cell may be one line of a poem.
-        return {"1": ["\n".join(row) for row in _rows(source.text, delimiter)]}
-    names = [cell.strip() for cell in header]
-    uses = Counter(names)
-
-    def name_of(index: int) -> str:
-        is_named = index < len(names) and names[index] and uses[names[index]] == 1
-        return names[index] if is_named else str(index + 1)
-
-    return {name_of(index): cells for index, cells in columns.items()}
-
-
-def _rows(text: str, delimiter: str) -> Iterator[list[str]]:
-    reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True)
-    return (row for row in reader if "".join(row).strip())
-
-
-def _regularity(text: str, delimiter: str) -> float:
-    """The share of rows that split into the same number of cells. One column is a weak answer."""
-    widths = Counter(len(row) for row in islice(_rows(text, delimiter), _SAMPLE))
-    shares = (rows / widths.total() if width > 1 else 0.7 for width, rows in widths.items())
-    return max(shares, default=0)
+def _listed(names: list[str]) -> str:
+    return ", ".join(name[:40] for name in names[:10])

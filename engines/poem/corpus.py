@@ -1,157 +1,200 @@
 """Finding the poems in a corpus."""
 
 import re
-from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import chain, groupby, islice
-from statistics import median
+from dataclasses import replace
+from itertools import chain, islice
 
-from inkwright.engines.corpus.documents import Corpus
-from inkwright.engines.corpus.files import Source, single_spaced
-from inkwright.engines.corpus.markup import without_markup
-from inkwright.engines.corpus.records import find_texts
-from inkwright.engines.poem import headings, verse
+from inkwright.engines.corpus.documents import MIN_DOCUMENTS, Corpus
+from inkwright.engines.corpus.files import Source
+from inkwright.engines.corpus.layouts import Fit, Layout
+from inkwright.engines.corpus.reading import Passage, Reading
+from inkwright.engines.corpus.records import MAX_TITLE_CHARACTERS, has_records
+from inkwright.engines.poem import verse
+from inkwright.engines.poem.reading import commentary, couplets
+from inkwright.engines.poem.reading.layouts import LAYOUTS, detect, poems_in, with_rows_rejoined
+from inkwright.engines.poem.reading.sections import Section, Sectioner, closed_up
+from inkwright.engines.poem.reading.titles import STOP, TitlePicker
 from inkwright.engines.poem.script import to_model_script
+from inkwright.han import HAN_RUN
 from inkwright.language import say
 from inkwright.models.errors import InkwrightError
-from inkwright.models.verse.layout import FREE, lines_of, shape_of
+from inkwright.models.verse.layout import lines_of
 
 MAX_POEM_CHARACTERS = 2_500
 
-_PARTICLE = re.compile("[曰也者而之其以於則乎矣的了是]")
-_SPACED_OUT = re.compile(r"(?:\S ){9,}\S")  # As for a tokenizer that splits at spaces.
 _SAMPLE = 500
-_MOST_STANZAS = 16  # In a usual poem.
-_STANZAS_A_TITLE = 4  # With fewer titles than this suggests, they head chapters and not poems.
+_MOST_HEADINGS = 8  # Above one poem. More than that may be verse that was taken for headings.
+_PREFACE = re.compile(r"(?:[自代原]?序言?|前言|[后後][记記]|跋|凡例|(?:出版)?[说說]明)")
 
 
 def read_poems(sources: Sequence[Source], field: str | None = None) -> Corpus:
-    """Distinct poems in the model's script, without titles, authors or notes."""
-    corpus = Corpus(say("poems"))
-    seen: set[str] = set()
-    too_long = say("longer than {most:,} characters", most=MAX_POEM_CHARACTERS)
+    """Distinct poems in the model's script, without authors or notes."""
+    reader = _Reader(sources, field)
     for source in sources:
-        texts = find_texts(source, _holds_verse, field)
-        for title, text in _poems(source.text) if texts is None else _poems_in_records(texts):
-            if len(text) > MAX_POEM_CHARACTERS:
-                corpus.skipped[too_long] += 1
-            elif verse.has_lost_character(text):
-                corpus.skipped[say("with a lost character")] += 1
-            elif not verse.is_verse(poem := verse.tidy(text)):
-                corpus.skipped[say("not Chinese verse")] += 1
-            elif (words := "".join(lines_of(poem := to_model_script(poem)))) in seen:
-                corpus.skipped[say("repeated")] += 1
+        reader.read(source)
+    return reader.finish()
+
+
+class _Reader(Reading):
+    def __init__(self, sources: Sequence[Source], field: str | None) -> None:
+        super().__init__(say("poems"), LAYOUTS, sources, field)
+        self._seen: set[int] = set()
+        self._halves: list[tuple[Source, list[str]]] = []  # Files that wait for their partners.
+        self._too_long = say("longer than {most:,} characters", most=MAX_POEM_CHARACTERS)
+
+    def read(self, source: Source) -> None:
+        text = source.text
+        if not has_records(source):
+            text = couplets.without_labels(text, self.skips)
+        passages = self.passages(replace(source, text=text), _holds_verse)
+        head = list(islice(passages, _SAMPLE))
+        if len(head) == 1 and self._took_halves(source, head[0]):
+            return
+        rows = chain.from_iterable([*passage.rows[: 2 * _SAMPLE], ""] for passage in head)
+        sectioner = Sectioner(list(islice(rows, 2 * _SAMPLE)), self.skips)
+        sections: Iterator[Section]
+        sections = chain.from_iterable(map(sectioner.sections, chain(head, passages)))
+        if source.layout not in ("lines", "couplets"):
+            sections = with_rows_rejoined(sections)
+        sample = list(islice(sections, _SAMPLE))
+        may_hide_titles = not (sectioner.is_punctuated or sectioner.is_regular)
+        fit = detect(sample, may_hide_titles, not self.has_many_files)
+        layout = self.layout(source, fit if len(text) == len(source.text) else Fit("couplets"))
+        if _opens_with_a_preface(sample):
+            self.skips.lose(say("prefaces and other prose"), "\n".join(sample.pop(0).rows))
+        picker = TitlePicker([section.headings for section in sample])
+        for section in chain(sample, sections):
+            self._gather(section, layout, picker, source)
+
+    def finish(self) -> Corpus:
+        self._pair_halves()
+        poems = self.corpus.documents
+        if not poems and self._too_long in self.skips.lost:
+            raise InkwrightError(
+                "Every poem here is over {most:,} characters: put a blank line between poems,"
+                " and punctuation or a space between lines.",
+                most=MAX_POEM_CHARACTERS,
+            )
+        if not poems:
+            raise InkwrightError(
+                "No Chinese verse was found: for prose, or for verse and lyrics in another"
+                " language, use the continue engine."
+            )
+        sample = poems[:: len(poems) // _SAMPLE + 1]
+        if 2 * sum(map(len, filter(commentary.is_classical_prose, sample))) > sum(map(len, sample)):
+            raise InkwrightError(
+                "This is prose, not Chinese verse: the poem engine learns verse,"
+                " and the continue engine prose."
+            )
+        return super().finish()
+
+    def _gather(
+        self, section: Section, layout: Layout, picker: TitlePicker, source: Source
+    ) -> None:
+        has_own_titles = layout == "titled" or not section.blocks
+        title = self._title(section.headings, None if has_own_titles else picker)
+        for headings, text in poems_in(section, layout):
+            own_title = self._title(headings, TitlePicker([headings])) if headings else title
+            self._keep(text, own_title, source, layout == "couplets")
+
+    def _title(self, headings: list[str], picker: TitlePicker | None) -> str:
+        title = picker.pick(headings) if picker and headings else ""
+        title = title if len(title) <= MAX_TITLE_CHARACTERS else ""
+        skip = self.skips.lose if len(headings) > _MOST_HEADINGS else self.skips.add
+        place = headings.index(title) if title in headings else None
+        for number, heading in enumerate(headings):
+            if heading and number != place:
+                skip(say("authors and other headings"), heading)
+        return title
+
+    def _keep(self, text: str, title: str, source: Source, is_couplet: bool = False) -> None:
+        skips, whole = self.skips, f"{text} {title}"
+        if len(text) > MAX_POEM_CHARACTERS:
+            return skips.lose(self._too_long, whole)
+        if not verse.is_clean(poem := text):
+            text = skips.remove(say("notes and commentary"), verse.NOTE, text)
+            if verse.has_lost_character(text):
+                return skips.lose(say("with a lost character"), whole)
+            poem = verse.tidy(text)
+        if commentary.is_modern_prose(poem) or (
+            _PREFACE.fullmatch(title) and not commentary.is_even(poem)
+        ):
+            return skips.lose(say("prefaces and other prose"), whole)
+        if not (
+            verse.is_verse(poem)
+            or (is_couplet and verse.is_clean(poem) and couplets.are_whole([poem]))
+        ):
+            return skips.lose(say("not Chinese verse"), whole)
+        poem = to_model_script(poem)
+        if (words := hash("".join(lines_of(poem)))) in self._seen:
+            return skips.add(say("repeated"), whole)
+        self._seen.add(words)
+        return self.add(poem, title, source)
+
+    def _took_halves(self, source: Source, passage: Passage) -> bool:
+        """With no punctuation to go by, a short half would otherwise pass for a title."""
+        if source.layout not in (None, "couplets") or not all(passage.rows[1:MIN_DOCUMENTS]):
+            return False
+        if not couplets.are_bare([closed_up(row) for row in passage.rows[:_SAMPLE]][:-1]):
+            return False
+        rows = [closed_up(row) for row in passage.rows if row]
+        if (
+            len(rows) % 2 == 0
+            and not self.has_many_files
+            and couplets.are_partners(rows[::2], rows[1::2])
+        ):
+            self._keep_couplets(rows[::2], rows[1::2], source)
+        elif couplets.are_halves(rows):
+            self._halves.append((source, rows))
+        else:
+            return False
+        self.layout(source, Fit("couplets"))
+        return True
+
+    def _keep_couplets(self, uppers: list[str], lowers: list[str], source: Source) -> None:
+        for upper, lower in zip(uppers, lowers, strict=True):
+            self._keep(couplets.couplet(upper, lower), "", source, is_couplet=True)
+
+    def _pair_halves(self) -> None:
+        """Data sets of couplets keep the upper halves in one file, and the lower in another."""
+        while self._halves:
+            source, rows = self._halves.pop(0)
+            for place, (_, others) in enumerate(self._halves):
+                uppers, lowers = sorted([rows, others], key=couplets.level_share)
+                if len(uppers) == len(lowers) and couplets.are_partners(uppers, lowers):
+                    del self._halves[place]
+                    self._keep_couplets(uppers, lowers, source)
+                    break
             else:
-                seen.add(words)
-                corpus.documents.append(poem)
-                corpus.titles[poem] = title
-    if not corpus.documents and corpus.skipped.keys() == {too_long}:
-        raise InkwrightError(
-            "Every poem here is over {most:,} characters: put a blank line between poems,"
-            " and punctuation or a space between lines.",
-            most=MAX_POEM_CHARACTERS,
-        )
-    if not corpus.documents:
-        raise InkwrightError(
-            "No Chinese verse was found: the poem engine learns verse,"
-            " and the continue engine prose."
-        )
-    if _is_prose(corpus.documents):
-        raise InkwrightError(
-            "This is prose, not Chinese verse: the poem engine learns verse,"
-            " and the continue engine prose."
-        )
-    return corpus
+                if not self.has_many_files and not self.corpus.documents:
+                    raise InkwrightError(
+                        "{name} has only half-couplets: add the file with the other halves.",
+                        name=source.name,
+                    )
+                self.skips.lose(say("files of half-couplets"), "\n".join(rows))
+
+
+def _opens_with_a_preface(sample: list[Section]) -> bool:
+    """Uneven text before the first title, where every poem has one."""
+    if len(sample) < MIN_DOCUMENTS or sample[0].headings or sample[0].key:
+        return False
+    are_titled = all(section.headings for section in sample[1:])
+    return are_titled and not commentary.is_even("\n".join(sample[0].rows)[:MAX_POEM_CHARACTERS])
 
 
 def _holds_verse(text: str) -> bool:
-    rows = _rows(text[:MAX_POEM_CHARACTERS])
-    poem = verse.tidy("\n".join(headings.unheaded(list(filter(None, rows)))))
-    is_translation, is_tones = poem.count("的") > 0.02 * len(poem), poem.count("仄") > 3
-    if not verse.is_verse(poem) or is_translation or is_tones:
+    runs = HAN_RUN.findall(text := text[:MAX_POEM_CHARACTERS])
+    size = sum(map(len, runs))
+    is_translation, is_tones = text.count("的") > 0.02 * size, text.count("仄") > 3
+    if is_translation or is_tones or size < max(4, len(text) / 6) or size > 12 * len(runs):
         return False
+    if "。" in text or STOP.match(text.rstrip()[-1:]):
+        return True
     # Titles and tags also come as a few short runs of characters, but they have no stops.
-    return headings.is_punctuated(rows) or (len(poem) >= 16 and _is_even(poem))
-
-
-def _rows(text: str) -> list[str]:
-    rows = (row.strip()[: 2 * MAX_POEM_CHARACTERS] for row in without_markup(text).splitlines())
-    rows = (row[::2] if _SPACED_OUT.fullmatch(row) else row for row in rows)
-    return list(headings.without_commentary(rows))
-
-
-def _poems_in_records(texts: list[str]) -> Iterator[tuple[str, str]]:
-    blocks = [list(filter(None, _rows(text))) for text in texts]
-    return _poems_in_blocks(blocks, _is_poem_a_row(blocks, _MOST_STANZAS))
-
-
-def _poems(text: str) -> Iterator[tuple[str, str]]:
-    """Titles and poems that stand one to a row, or in blocks between blank rows and headings."""
-    rows = _rows(single_spaced(text))
-    punctuated = headings.is_punctuated(rows[:_SAMPLE])
-    blocks, titled, has_title = [], [], False
-    for is_heading, run in groupby(rows, key=lambda row: headings.is_heading(row, punctuated)):
-        block = list(run)
-        if is_heading or headings.is_title_with_a_comma(block):
-            has_title = has_title or any(block)
-        else:
-            blocks.append(block)
-            titled.append(has_title)
-            has_title = False
-    if _STANZAS_A_TITLE * sum(titled) >= len(blocks):
-        blocks = _with_stanzas_joined(blocks, titled)
-    return _poems_in_blocks(
-        blocks, _is_poem_a_row(blocks, 2 if len(blocks) == 1 else _MOST_STANZAS)
+    lengths = {len(run) for run in runs[len(runs) // 3 :]}
+    return (
+        (len(runs) > 1 and lengths in ({5}, {7}))
+        or (len(runs) > 3 and size >= 16 and len(lengths) == 1)
+        or (len(runs) > 7 and size > 40)
     )
-
-
-def _with_stanzas_joined(blocks: list[list[str]], titled: list[bool]) -> list[list[str]]:
-    """Under one title, blocks of a regular shape are a cycle of poems, and any others stanzas."""
-    poems: list[list[str]] = []
-    for block, has_title in zip(blocks, titled, strict=True):
-        if has_title or not poems or shape_of(verse.tidy("\n".join(block))) != FREE:
-            poems.append(block)
-        else:
-            poems[-1] += block
-    return poems
-
-
-def _poems_in_blocks(blocks: list[list[str]], is_poem_a_row: bool) -> Iterator[tuple[str, str]]:
-    if is_poem_a_row:
-        for row in chain.from_iterable(blocks):
-            poem = headings.without_title(row)
-            yield row.removesuffix(poem), poem
-    else:
-        yield from (("", "\n".join(headings.unheaded(block))) for block in blocks)
-
-
-def _is_poem_a_row(blocks: list[list[str]], most_stanzas: int) -> bool:
-    """A row of four lines or more may be a poem or a stanza."""
-    sample = list(islice(((row, len(block)) for block in blocks for row in block), _SAMPLE))
-    if len(sample) < 2:
-        return False
-    verses = [headings.without_title(row) for row, _ in sample]
-    titled = sum(found != row for found, (row, _) in zip(verses, sample, strict=True))
-    poems = list(map(verse.tidy, verses))
-    regular = sum(shape_of(poem) != FREE for poem in poems)
-    is_long = median(len(lines_of(poem)) for poem in poems) >= 4
-    most_rows = 2 if 2 * regular > len(sample) else most_stanzas
-    return is_long and (2 * titled > len(sample) or median(n for _, n in sample) > most_rows)
-
-
-def _is_even(poem: str) -> bool:
-    lengths = Counter(map(len, lines_of(poem)))
-    return max(lengths.values()) >= 0.7 * lengths.total()
-
-
-def _is_prose(poems: list[str]) -> bool:
-    """Classical prose has short clauses too, but uneven ones that are thick with particles."""
-    sample = poems[:: len(poems) // _SAMPLE + 1]
-    prose = [
-        poem
-        for poem in sample
-        if len(_PARTICLE.findall(poem)) > 0.06 * len(poem)
-        and "兮" not in poem
-        and not _is_even(poem)
-    ]
-    return 2 * sum(map(len, prose)) > sum(map(len, sample))

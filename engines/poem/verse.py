@@ -8,18 +8,28 @@ from inkwright.models.verse.layout import lines_of
 from inkwright.models.verse.vocabulary import PUNCTUATION
 
 _FULL_WIDTH = str.maketrans(",.?!;:．｡､﹐﹒", "，。？！；：。。、，。")
-_CLEAN = re.compile(f"(?:[{HAN}]+[{PUNCTUATION}])+")
-_NOTE = re.compile(r"[（(][^（()）]*[）)]|【[^【】]*】|\[\d+\]|[①-⒛]")
-_SIGNATURE = re.compile(r"(?<=[。？！])[ \t]*(?:——|--)[^，。？！\n]*$", re.MULTILINE)
+_CLEAN = re.compile(f"(?:[{HAN}]++[{PUNCTUATION}])++")
+NOTE = re.compile(
+    r"[（(][^（()）]*[）)]|【[^【】]*】|[\[〔]\d+[\]〕]|[①-⒛⁰¹²³⁴-⁹]+"
+    r"|(?<=[。？！])[ \t]*(?:——|--)[^，。？！\n]*$",  # A signature.
+    re.MULTILINE,
+)
 _DECORATION = re.compile(r"""[\[\]〔〕〈〉“”‘’「」『』"'*_`>\u200b-\u200f\ufe00-\ufe0f]""")
-_PIECE = re.compile(rf"([^\s/|—…{PUNCTUATION}]+)[\s—…]*([{PUNCTUATION}]?)")
-_LOST = re.compile(rf"[□■〼�\ue000-\uf8ff]|(?:^|[{PUNCTUATION}?])\?|\?[{PUNCTUATION}]")
+_PIECE = re.compile(rf"([^\s/|○◎—…{PUNCTUATION}]+)[\s—…]*([{PUNCTUATION}]?)")
+_LOST = re.compile(  # Between sentences, a circle parts stanzas.
+    rf"[□■〼�\ue000-\uf8ff]|[{HAN}]○+[{HAN}{PUNCTUATION}]|○○|(?:^|[{PUNCTUATION}?])\?|\?[{PUNCTUATION}]"
+)
 
 
 def unadorned(text: str) -> str:
     """Without notes, quotation marks and editors' brackets, and with full-width punctuation."""
-    text = _SIGNATURE.sub("", unicodedata.normalize("NFC", text).replace("\\n", "\n"))
-    return _DECORATION.sub("", _NOTE.sub("", text)).translate(_FULL_WIDTH)
+    text = unicodedata.normalize("NFC", text).replace("\\n", "\n")
+    return _DECORATION.sub("", NOTE.sub("", text)).translate(_FULL_WIDTH)
+
+
+def is_clean(text: str) -> bool:
+    """Whether it is nothing but lines of Chinese, each with one mark."""
+    return bool(_CLEAN.fullmatch(text))
 
 
 def tidy(text: str) -> str:
@@ -35,12 +45,13 @@ def is_verse(poem: str) -> bool:
     if not _CLEAN.fullmatch(poem):
         return False
     lines = len(lines_of(poem))
-    return lines >= 2 and 3.3 <= len(poem) / lines <= 10.5
+    longest = 15 if "兮" in poem else 10.5  # That word marks a pause within a line.
+    return lines >= 2 and 3.3 <= len(poem) / lines <= longest
 
 
 def is_couplets(text: str) -> bool:
     """Whether this is two or more whole couplets, with lines of one length."""
-    lengths = [len(line) for line in lines_of(tidy(text))]
+    lengths = lengths_of(text)
     return len(lengths) >= 4 and len(lengths) % 2 == 0 and len(set(lengths)) == 1
 
 
@@ -49,4 +60,8 @@ def has_lost_character(text: str) -> bool:
     if _LOST.search(text):
         return True
     is_mixed = "?" in text and ("，" in text or "。" in text)
-    return is_mixed and len(set(map(len, lines_of(tidy(text))))) > 1
+    return is_mixed and len(set(lengths_of(text))) > 1
+
+
+def lengths_of(text: str) -> list[int]:
+    return [len(line) for line in lines_of(tidy(text))]

@@ -1,125 +1,170 @@
-"""Finding the story in a corpus: its paragraphs, without licences, headings or credits."""
+"""Finding the story in a corpus: its paragraphs, stanzas or speeches."""
 
 import re
-import textwrap
-import unicodedata
 from collections.abc import Iterator, Sequence
-from itertools import chain, dropwhile, pairwise
+from itertools import chain, groupby, islice
+from statistics import median
 
 from inkwright.engines.corpus.documents import MIN_DOCUMENTS, Corpus
-from inkwright.engines.corpus.files import Source, single_spaced
-from inkwright.engines.corpus.markup import without_markup
-from inkwright.engines.corpus.records import find_texts
+from inkwright.engines.corpus.files import Source
+from inkwright.engines.corpus.layouts import Layout, share
+from inkwright.engines.corpus.markup import Heading, without_emphasis
+from inkwright.engines.corpus.reading import Passage, Reading
+from inkwright.engines.corpus.records import entries_of, has_records, require_fields
+from inkwright.engines.corpus.skips import Skips
+from inkwright.engines.corpus.wrapping import is_closed
+from inkwright.engines.prose.reading import apparatus
+from inkwright.engines.prose.reading.layouts import LAYOUTS, LONGEST_VERSE_LINE, Parser
 from inkwright.language import say
 from inkwright.models.errors import InkwrightError
 from inkwright.models.prose.tokenizers import straighten
 
 LONGEST_PARAGRAPH = 5_000  # A longer one is divided between sentences.
 
-_GUTENBERG_START = re.compile(r"^\*{3} ?START OF TH\w+ PROJECT GUTENBERG[^*]{0,400}\*+", re.M)
-_GUTENBERG_END = re.compile(
-    r"^(\*{3} ?END OF TH\w+|End of( the| this)?) Project Gutenberg", re.M | re.I
-)
-_CREDIT = re.compile(
-    r"project gutenberg|https?://|www\.|\be-?(text|book)\b|proofreading team|transcriber'?s? note"
-    r"|^(produced|illustrated) by|^(\w+: )?printed by",
-    re.IGNORECASE,
-)
 _GARBLED = re.compile("â€|Ã[¡-¿]|\ufffd")  # What is left of UTF-8 that was read as something else.
-_EDITORS_TAG = re.compile(r"\[(?:Illustration|Footnote|Sidenote|Pg )[^\[\]]{0,1000}\]|\[\d+\]")
-_ITALICS = re.compile(r"(?<![^\W_])_+|_+(?![^\W_])")
-_HEADING = re.compile(
-    r"(CHAPTER|Chapter|PART|BOOK) [IVXLC\d]+\b.{0,80}|#+ .*|第.{1,6}[章回卷]\b.{0,40}"
-)
-_SENTENCE_MARK = re.compile(r"[.!?…。！？।؟]")
-_CLOSED = re.compile(r"""[.!?…:。！？：।؟]["'”’」』)*]*$""")
+_QUOTING = re.compile(r"^(?:> ?)+", re.MULTILINE)
 _SHORT_PIECE = 300
-_UNSPACED = re.compile("[\u3000-\u30ff\u3400-\u9fff\uff00-\uffef]")  # Chinese and Japanese.
 _SHORTEST_REPEAT = 60  # A shorter paragraph ("Yes," said Alice.) may well come twice.
+_SAMPLE_PASSAGES = 300
+_SAMPLE_ROWS = 3_000
 
 
 def read_paragraphs(sources: Sequence[Source], field: str | None = None) -> Corpus:
-    corpus = Corpus(say("paragraphs"))
-    seen: set[str] = set()
-    found = ((s, p) for s in sources for text in texts_of([s], field) for p in _paragraphs(text))
-    for source, paragraph in found:
-        if _CREDIT.search(paragraph):
-            corpus.skipped[say("credits or links")] += 1
-        elif _GARBLED.search(paragraph):
-            corpus.skipped[say("garbled by a wrong encoding")] += 1
-        elif _is_heading(paragraph):
-            corpus.skipped[say("headings")] += 1
-        elif len(paragraph) >= _SHORTEST_REPEAT and paragraph in seen:
-            corpus.skipped[say("repeated")] += 1
-        else:
-            seen.add(paragraph)
-            for piece in _divided(paragraph, LONGEST_PARAGRAPH):
-                corpus.documents.append(piece)
-                corpus.sources.setdefault(piece, source.path)
-    if len(corpus.documents) < MIN_DOCUMENTS:  # A story that was saved without its line breaks.
-        pieces = (_divided(paragraph, _SHORT_PIECE) for paragraph in corpus.documents)
-        corpus.documents = list(chain.from_iterable(pieces))
-    if not corpus.documents:
-        raise InkwrightError("There is no prose here: the continue engine learns from sentences.")
-    return corpus
+    reader = _Reader(say("paragraphs"), LAYOUTS, sources, field)
+    for source in sources:
+        reader.read(source)
+    return reader.finish()
 
 
 def texts_of(sources: Sequence[Source], field: str | None) -> Iterator[str]:
+    """Each file's whole text, or each record's, with nothing left out."""
+    require_fields(sources, field)
     for source in sources:
-        texts = find_texts(source, _holds_prose, field)
-        yield from [source.text] if texts is None else texts
+        if has_records(source):
+            yield from (entry.text for entry in entries_of(source, _holds_prose, field, Skips()))
+        else:
+            yield source.text
+
+
+class _Reader(Reading):
+    _has_list = False
+
+    def read(self, source: Source) -> None:
+        passages = self.passages(source, _holds_prose)
+        head = list(islice(passages, _SAMPLE_PASSAGES))
+        sample = _sample(head)
+        parser = Parser(sample)
+        is_one_text = len(head) == 1 and not self.has_many_files
+        layout = self.layout(source, parser.detect(is_one_text))
+        is_list = not source.layout and not self.has_many_files and _is_list(sample)
+        self._has_list |= is_list
+        is_punctuated = share(is_closed(row) for row in sample if row) > 0.4
+        has_titles = layout in ("wrapped", "verse") or (layout == "lines" and is_punctuated)
+        for passage in chain(head, passages):
+            if is_list:
+                self.skips.lose(say("lists of words"), "\n".join([passage.title, *passage.rows]))
+            else:
+                self._gather(passage, self._paragraphs(passage, parser, layout), has_titles, source)
+
+    def finish(self) -> Corpus:
+        corpus = self.corpus
+        if not corpus.documents and self._has_list:
+            raise InkwrightError(
+                "This is a list of words or names, not prose: the continue engine learns from"
+                " sentences."
+            )
+        if not corpus.documents:
+            raise InkwrightError(
+                "There is no prose here: the continue engine learns from sentences."
+            )
+        if len(corpus.documents) < MIN_DOCUMENTS:  # A story that was saved without its line breaks.
+            whole, corpus.documents = corpus.documents, []
+            for document in whole:
+                origin = Source("", "", corpus.sources[document])
+                for piece in _divided(document, _SHORT_PIECE):
+                    self.add(piece, corpus.titles.get(document, ""), origin)
+        sample = corpus.documents[:: len(corpus.documents) // _SAMPLE_ROWS + 1]
+        lines = "\n".join(sample).split("\n")
+        are_short = median(map(len, lines)) <= LONGEST_VERSE_LINE
+        corpus.is_verse = are_short and share(map(is_closed, lines)) < 0.6
+        return super().finish()
+
+    def _paragraphs(self, passage: Passage, parser: Parser, layout: Layout) -> list[str]:
+        """With the passage's declared headings among them."""
+        paragraphs: list[str] = []
+        for kind, run in groupby(passage.rows, type):
+            if kind is Heading:
+                paragraphs += run
+            else:
+                paragraphs += filter(None, map(self._tidy, parser.documents(layout, list(run))))
+        start = apparatus.front_matter_length(paragraphs) if passage.kind == "book" else 0
+        for paragraph in paragraphs[:start]:
+            self.skips.lose(say("front matter"), paragraph)
+        return paragraphs[start:]
+
+    def _tidy(self, text: str) -> str:
+        if "[" in text:
+            text = self.skips.remove(say("editors' tags"), apparatus.EDITORS_TAG, text)
+        text = without_emphasis(_QUOTING.sub("", text) if text[:1] == ">" else text, self.skips)
+        text = (text if text.isascii() else straighten(text)).replace("--", "—")
+        return "\n".join(filter(None, [" ".join(line.split()) for line in text.split("\n")]))
+
+    def _gather(
+        self, passage: Passage, paragraphs: list[str], has_titles: bool, source: Source
+    ) -> None:
+        skips, title, is_titled = self.skips, passage.title, False
+        has_titles = has_titles and passage.kind != "record"
+        for paragraph in paragraphs:
+            if isinstance(paragraph, Heading) or apparatus.is_chapter_heading(paragraph):
+                skips.add(say("headings"), paragraph)
+                title = passage.title or str(paragraph)
+            elif apparatus.is_credit(paragraph, passage.kind == "book"):
+                skips.add(say("credits"), paragraph)
+            elif has_titles and apparatus.is_like_a_title(paragraph):
+                skips.lose(say("headings"), paragraph)
+                title = paragraph
+            elif not paragraph.isascii() and _GARBLED.search(paragraph):
+                skips.lose(say("garbled by a wrong encoding"), paragraph)
+            else:
+                for piece in _divided(paragraph, LONGEST_PARAGRAPH):
+                    if len(piece) >= _SHORTEST_REPEAT and piece in self.corpus.sources:
+                        skips.add(say("repeated"), piece)
+                    else:
+                        self.add(piece, title, source)
+                        is_titled = is_titled or self.corpus.titles.get(piece) == passage.title
+        if passage.title and not is_titled:
+            skips.add(say("headings"), passage.title)
+
+
+def _sample(passages: list[Passage]) -> list[str]:
+    """Rows from the middle, where there is no front matter."""
+    most = _SAMPLE_ROWS // (len(passages) or 1) + 20
+    sample: list[str] = []
+    for passage in passages:
+        start = max(0, (len(passage.rows) - most) // 2)
+        rows = passage.rows[start : start + most]
+        sample += [*("" if isinstance(row, Heading) else row for row in rows), ""]
+    return sample
 
 
 def _holds_prose(text: str) -> bool:
-    return len(text.encode()) >= 30 and bool(_SENTENCE_MARK.search(text)) and "://" not in text[:9]
+    is_unspaced = len(text[:20].encode()) > 2 * len(text[:20])
+    has_words = is_unspaced or text.count(" ", 0, 1000) >= 3
+    return has_words and len(text.encode()) >= 20 and "://" not in text[:9]
 
 
-def _is_heading(paragraph: str) -> bool:
-    if _HEADING.fullmatch(paragraph) or not any(map(str.isalpha, paragraph)):
-        return True
-    is_short = len(paragraph.encode()) < 80
-    has_punctuation = _SENTENCE_MARK.search(paragraph) or paragraph[-1] in ",;:—\"'，：；"
-    return is_short and (not has_punctuation or (paragraph.isupper() and paragraph[0].isalpha()))
+def _is_list(sample: list[str]) -> bool:
+    def is_item(row: str) -> bool:
+        most = 30 if row.lower() != row.upper() else 4
+        return len(row.split()) <= 2 and len(row) <= most and not is_closed(row)
+
+    return share(is_item(row.strip()) for row in sample if row) > 0.9
 
 
 def _divided(paragraph: str, most: int) -> list[str]:
-    pieces = re.findall(rf".{{1,{most}}}(?:$|(?<=[.!?。！？]))|.{{{most}}}", paragraph)
-    return list(filter(None, map(str.strip, pieces)))
-
-
-def _paragraphs(text: str) -> Iterator[str]:
-    """A file may hold several Gutenberg books, each between a header and a licence."""
-    whole, *books = _GUTENBERG_START.split(single_spaced(unicodedata.normalize("NFC", text)))
-    for book in books or [whole]:
-        story = straighten(without_markup(_GUTENBERG_END.split(book, maxsplit=1)[0]))
-        story = _ITALICS.sub("", _EDITORS_TAG.sub("", story)).replace("--", "—")
-        blocks = _unwrapped(textwrap.dedent(story).split("\n"))
-        paragraphs = filter(None, (" ".join(block.split()) for block in blocks))
-        # Such a book opens with its title page, dedication and contents.
-        yield from dropwhile(_is_front_matter, paragraphs) if books else paragraphs
-
-
-def _is_front_matter(paragraph: str) -> bool:
-    words = paragraph.split()
-    is_mostly_capitals = 2 * sum(word.lstrip('"')[:1].isupper() for word in words) > len(words)
-    return len(paragraph.encode()) < 80 or is_mostly_capitals or bool(_CREDIT.search(paragraph))
-
-
-def _unwrapped(lines: list[str]) -> Iterator[str]:
-    """Paragraphs, whether they stand one to a line or were wrapped at a fixed width."""
-    lines = [line.rstrip() for line in lines]
-    continued = [line for line, following in pairwise(lines) if line and following[:1].strip()]
-    broken = sorted(len(line) for line in continued if not _CLOSED.search(line))
-    width = broken[len(broken) * 9 // 10] if broken else 0
-    # Wrapped lines mostly break in mid-sentence, and near one width.
-    if 2 * sum(0.75 * width <= length <= 200 for length in broken) <= len(continued):
-        yield from lines
-        return
-    has_gaps = lines.count("") > len(lines) / 50
-    paragraph: list[str] = []
-    for line, following in pairwise([*lines, ""]):
-        paragraph.append(line.strip() + ("" if _UNSPACED.match(line[-1:]) else " "))
-        is_last = len(line) < 0.75 * width or following[:1].isspace()
-        if not following or (not has_gaps and is_last):
-            yield "".join(paragraph)
-            paragraph = []
+    """Between sentences or lines if it can be, and failing that between words."""
+    if len(paragraph) <= most:
+        return [paragraph]
+    ends = r"""\Z|(?=\n)|(?<=[。！？])(?!["'」』])|(?:(?<=[.!?])|(?<=[.!?]["']))(?= )"""
+    pattern = rf".{{1,{most}}}(?:{ends})|.{{1,{most}}}(?= )|.{{{most}}}"
+    return list(filter(None, map(str.strip, re.findall(pattern, paragraph, re.DOTALL))))

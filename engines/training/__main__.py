@@ -1,50 +1,74 @@
-"""The training process: a job on standard input, and events on standard output."""
+"""The training process: its owner's id as an argument, a job on standard input, and events out."""
 
+import errno
+import json
+import math
 import os
-import shutil
 import signal
 import sys
-import threading
 
+from inkwright.engines.corpus.files import MIB
 from inkwright.engines.registry import engine_named, installed_engines
+from inkwright.engines.training import guard
 from inkwright.engines.training.job import Event, Job, Refused
-from inkwright.engines.training.work import carry_out
+from inkwright.engines.training.work import carry_out, read_corpus
 from inkwright.language import say, speaking
 from inkwright.models.errors import InkwrightError
 
+_BYTES_AN_ALLOWANCE = 10 * MIB
+
 
 def main() -> None:
-    if sys.platform != "win32":
-        os.nice(10)
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # The parent hears Ctrl-C too, and decides.
     # Libraries print, so events get a private copy of standard output.
     events = os.fdopen(os.dup(1), "w", buffering=1, encoding="utf-8")
     os.dup2(2, 1)
+    # Nothing waits on standard input after this: on Windows, that can block a library's loading.
     job = Job.model_validate_json(sys.stdin.buffer.readline())
-
-    def abandon() -> None:
-        shutil.rmtree(job.draft, ignore_errors=True)
-        os._exit(1)
-
-    def watch_parent() -> None:
-        os.read(0, 1)  # Returns when the pipe closes, however the parent ended.
-        abandon()
+    guard.end_with_owner(int(sys.argv[1]), str(job.draft))
 
     def emit(event: Event) -> None:
-        try:
-            print(event.model_dump_json(), file=events)
-        except BrokenPipeError:
-            abandon()
+        print(event.model_dump_json(), file=events)
 
-    threading.Thread(target=watch_parent, daemon=True).start()
     with speaking(job.language):
         try:
-            carry_out(job, engine_named(installed_engines(job.engine), job.engine), emit)
+            engine = engine_named(installed_engines(job.engine), job.engine)
+            with guard.limited(_reading_limits(job), events):
+                if sys.platform != "win32":
+                    os.nice(10)  # Only now, so that the guards keep their priority.
+                parts = read_corpus(job, engine, emit)
+            if not job.options.dry_run:
+                carry_out(job, engine, parts, emit)
         except InkwrightError as error:
             emit(Refused(message=str(error)))
-        except OSError as error:
-            message = say("The new model could not be written: {cause}.", cause=error.strerror)
-            emit(Refused(message=message))
+        except Exception as error:
+            if not (cause := _failure_to_write(error)):
+                raise
+            emit(Refused(message=say("The new model could not be written: {cause}.", cause=cause)))
+
+
+def _reading_limits(job: Job) -> guard.Limits:
+    size = sum(path.stat().st_size for path in job.files if path.is_file())
+    allowances = max(1, math.ceil(size / _BYTES_AN_ALLOWANCE))
+    seconds, mib = allowances * job.reading.seconds, allowances * job.reading.mib
+    too_slow = say(
+        "Reading this takes over {seconds:g} seconds: use less of it, or save it as plain text.",
+        seconds=seconds,
+    )
+    too_large = say(
+        "Reading this takes over {mib:g} MiB of memory: it may be damaged. Use less of it, or"
+        " save it as plain text.",
+        mib=mib,
+    )
+    lines = (json.dumps(Refused(message=message).model_dump()) for message in (too_slow, too_large))
+    return guard.Limits(seconds, next(lines), mib * MIB, next(lines))
+
+
+def _failure_to_write(error: Exception) -> str | None:
+    """Libraries report a full disk in errors of their own, which quote the system's words."""
+    causes = map(os.strerror, (errno.ENOSPC, errno.EDQUOT, errno.EFBIG))
+    quoted = next((cause for cause in causes if cause in str(error)), None)
+    return quoted or (error.strerror if isinstance(error, OSError) else None)
 
 
 if __name__ == "__main__":

@@ -6,6 +6,7 @@ from typing import Annotated, Literal
 
 from pydantic import BaseModel, Field, TypeAdapter
 
+from inkwright.engines.corpus.layouts import Layout
 from inkwright.engines.protocol import MAX_SEED, AnyEngine
 from inkwright.engines.registry import as_learner
 from inkwright.language import Language, current_language
@@ -42,6 +43,10 @@ class TrainingOptions(BaseModel, frozen=True, extra="forbid"):
         max_length=100,
         description="The column or field with the text, if that is unclear",
     )
+    layout: Layout | None = Field(
+        default=None, description="How the documents stand in the file, if that is unclear"
+    )
+    name: str | None = Field(default=None, max_length=40, description="A name for the new model")
     dry_run: bool = Field(default=False, description="Only report what the corpus holds")
 
     @property
@@ -68,6 +73,13 @@ def require_usable(output: Path) -> None:
         raise InkwrightError("{output} is not empty: name a new folder.", output=output)
 
 
+class ReadingLimits(BaseModel, frozen=True):
+    """For each 10 MiB of the files as they are on disk, or part of that."""
+
+    seconds: float = 17  # Of processor time.
+    mib: float = 500
+
+
 class Job(BaseModel, frozen=True):
     engine: str
     files: list[Path]
@@ -78,6 +90,7 @@ class Job(BaseModel, frozen=True):
     draft: Path  # Where to write the new one.
     checkpoints: Path | None = None
     resume: bool = False
+    reading: ReadingLimits = ReadingLimits()
     language: Language = Field(default_factory=current_language)
 
 
@@ -86,8 +99,12 @@ class Found(BaseModel, frozen=True):
     documents: int
     unit: str
     characters: int
+    layouts: list[Layout]
+    titled: int
     skipped: dict[str, int]
+    examples: dict[str, str]  # By the reasons of `skipped`.
     sample: str
+    sample_title: str
 
 
 class Note(BaseModel, frozen=True):

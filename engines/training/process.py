@@ -29,7 +29,12 @@ async def run_job(job: Job, on_event: Callable[[Event], None]) -> Trained | None
     """The result, or None from a dry run. Cancelling this kills the process."""
     with tempfile.TemporaryFile() as noise:
         process = await asyncio.create_subprocess_exec(
-            *_COMMAND, stdin=PIPE, stdout=PIPE, stderr=noise, env=os.environ | ENVIRONMENT
+            *_COMMAND,
+            str(os.getpid()),
+            stdin=PIPE,
+            stdout=PIPE,
+            stderr=noise,
+            env=os.environ | ENVIRONMENT,
         )
         assert process.stdin and process.stdout
         try:

@@ -3,12 +3,15 @@
 import hashlib
 import math
 import time
+from collections import Counter
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from inkwright.engines.corpus.documents import Corpus
 from inkwright.engines.corpus.files import read_sources
+from inkwright.engines.corpus.reading import Unsure
+from inkwright.engines.corpus.skips import Skips
 from inkwright.engines.protocol import AnyEngine, Lesson, Request
 from inkwright.engines.registry import as_learner
 from inkwright.engines.running.loading import load_model
@@ -22,15 +25,29 @@ from inkwright.models.folder import Manifest, read_manifest
 _SAMPLE_CHARACTERS = 200
 
 
-def carry_out(job: Job, engine: AnyEngine, emit: Callable[[Event], None]) -> None:
-    learner, options = as_learner(engine), job.options
-    corpus = learner.read(read_sources(job.files, job.max_bytes), options.field)
-    emit(_found(corpus))
-    corpus.require_enough()
-    if options.dry_run:
-        return
+class Parts(NamedTuple):
+    corpus: Corpus
+    training: list[str]
+    held_out: list[str]
 
-    training, held_out = corpus.split()
+
+def read_corpus(job: Job, engine: AnyEngine, emit: Callable[[Event], None]) -> Parts:
+    skips = Skips()
+    sources = read_sources(job.files, job.max_bytes, job.options.layout, skips)
+    try:
+        corpus = as_learner(engine).read(sources, job.options.field)
+    except Unsure as doubt:
+        emit(_found(doubt.corpus, skips))
+        raise
+    del sources
+    emit(_found(corpus, skips))
+    corpus.require_enough()
+    return Parts(corpus, *corpus.split())
+
+
+def carry_out(job: Job, engine: AnyEngine, parts: Parts, emit: Callable[[Event], None]) -> None:
+    learner, options = as_learner(engine), job.options
+    corpus, training, held_out = parts
     base = None
     if options.is_fine_tuning:
         base = job.current if options.from_current else engine.shipped_model
@@ -77,13 +94,18 @@ def carry_out(job: Job, engine: AnyEngine, emit: Callable[[Event], None]) -> Non
     )
 
 
-def _found(corpus: Corpus) -> Found:
+def _found(corpus: Corpus, of_files: Skips) -> Found:
+    first = "".join(corpus.documents[:1])
     return Found(
         documents=len(corpus.documents),
         unit=corpus.unit,
         characters=sum(map(len, corpus.documents)),
-        skipped=corpus.skipped,
-        sample="".join(corpus.documents[:1])[:_SAMPLE_CHARACTERS],
+        layouts=corpus.layouts,
+        titled=sum(bool(corpus.titles.get(document)) for document in corpus.documents),
+        skipped=of_files.counts + Counter(corpus.skipped),
+        examples=corpus.examples | of_files.examples,
+        sample=first[:_SAMPLE_CHARACTERS],
+        sample_title=corpus.titles.get(first, "")[:_SAMPLE_CHARACTERS],
     )
 
 

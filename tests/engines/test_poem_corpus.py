@@ -133,7 +133,8 @@ def test_how_a_file_was_saved_makes_no_difference(
 def test_what_is_skipped_is_counted_by_reason():
     lost = [TOWER.replace("山", mark) for mark in "?□■"]
     question = "白日依山尽，黄河入海流。欲穷千里目，更上几层楼?"
-    corpus = poems_in(titled([TOWER, to_model_script(TOWER), *lost, question, "春风，" * 900]))
+    text = titled([TOWER, to_model_script(TOWER), *lost, question, "春风，" * 900])
+    corpus = read_poems([Source("a.txt", text, layout="lines")])
     assert len(corpus.documents) == 2
     assert corpus.skipped == {
         "repeated": 1,

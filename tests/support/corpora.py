@@ -39,3 +39,21 @@ def robot_paragraphs(count=120, seed=0):
         return " ".join(map(rng.choice, parts)) + "."
 
     return [" ".join(sentence() for _ in range(4)) for _ in range(count)]
+
+
+def robot_stanzas(count=24, seed=0):
+    """English verse, of four lines to a stanza."""
+    sentences = " ".join(robot_paragraphs(count, seed)).removesuffix(".").split(". ")
+    lines = [sentence + ["", ",", "", "."][n % 4] for n, sentence in enumerate(sentences)]
+    return ["\n".join(lines[start : start + 4]) for start in range(0, len(lines), 4)]
+
+
+def frontier_songs(count=24, seed=0):
+    """Poems with lines of uneven length, as 词 have."""
+    rng = random.Random(seed)
+
+    def line(length):
+        return "".join(rng.sample(PAIRS, length // 2)) + rng.choice(ENDINGS) * (length % 2)
+
+    shape = [(7, "，"), (4, "。"), (5, "，"), (6, "。"), (3, "，"), (7, "。"), (4, "，"), (7, "。")]
+    return ["".join(line(length) + mark for length, mark in shape) for _ in range(count)]

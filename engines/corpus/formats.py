@@ -1,0 +1,204 @@
+"""From a file's bytes to its text or its table, by its type.
+
+Every format of text comes out as plain text would have it: a blank row between blocks, and `#`
+before a heading. The libraries are slow to import, so each waits for a file of its type.
+"""
+
+import io
+import posixpath
+import re
+import zipfile
+from collections.abc import Callable, Iterator
+from pathlib import PurePosixPath
+from urllib.parse import unquote
+
+from inkwright.engines.corpus.pdf import pdf_text
+from inkwright.engines.corpus.skips import Skips
+from inkwright.engines.corpus.wrapping import joined
+from inkwright.language import say
+from inkwright.models.errors import InkwrightError
+
+Table = list[list[str]]
+Content = str | Table
+
+# Text, but not writing.
+_CODE = "css ipynb js py sh sql svg tex toml xml yaml yml".split()
+_OPENINGS = {
+    "html": re.compile(r"\s*(<\?xml[^>]*>\s*)?<(!doctype html|html)", re.IGNORECASE),
+    "xml": re.compile(r"\s*<\?xml"),
+    "rtf": re.compile(r"\s*\{\\rtf"),
+    "srt": re.compile(r"\s*(WEBVTT|\d+\n\d\d:\d\d:\d\d[,.]\d+ -->)"),
+}
+_SAME_AS = {"htm": "html", "xhtml": "html", "markdown": "md", "vtt": "srt", "ass": "srt"}
+_SAME_AS |= {"ssa": "srt"}
+_FRONT_MATTER = re.compile(r"\A---\n[\w-]+:(?:.*\n){1,60}?---\n")
+_CODE_BLOCK = re.compile(r"<pre><code class=.*?</pre>", re.DOTALL)  # One that names its language.
+_BLOCK_TAGS = "blockquote caption dd dt li ol table tr ul section".split()
+_GAP = "\u2063"
+
+
+class UnreadableType(InkwrightError):
+    """A refusal for a file by itself. In an archive, the file is only skipped."""
+
+    def __init__(self, name: str, kind: str) -> None:
+        kinds = "TXT, Markdown, HTML, DOCX, EPUB, PDF, RTF, CSV, XLSX, JSON, SRT"
+        super().__init__(
+            say(
+                "{name} is {kind}, which cannot be read: save it as one of {kinds}.",
+                name=name,
+                kind=kind,
+                kinds=kinds,
+            )
+        )
+
+
+def document_type(archive: zipfile.ZipFile) -> str | None:
+    """Word's, Excel's and e-books' files are zips too. This is None for a plain archive."""
+    parts = set(archive.namelist())
+    if "META-INF/container.xml" in parts:
+        return "epub"
+    if parts.isdisjoint({"[Content_Types].xml", "mimetype"}):
+        return None
+    folders = {part.partition("/")[0] for part in parts}
+    return "docx" if "word" in folders else "xlsx" if "xl" in folders else "other"
+
+
+def contents(name: str, data: bytes, zipped_type: str | None, skips: Skips) -> list[Content]:
+    """A workbook has a table for each sheet, and any other file one text or table."""
+    suffix = PurePosixPath(name).suffix[1:].lower()
+    kind = "pdf" if data.startswith(b"%PDF-") else zipped_type
+    text = None if kind else decoded(data)
+    if text is not None:
+        opening = (kind for kind, pattern in _OPENINGS.items() if pattern.match(text))
+        kind = next(opening, _SAME_AS.get(suffix, suffix))
+        kind = "html" if _SAME_AS.get(suffix, suffix) == "html" else kind
+    if kind is None or kind in ("other", *_CODE) or (text is not None and suffix in _CODE):
+        label = kind if kind == "xml" else suffix
+        is_telling = label not in ("", "txt", "csv", "json")
+        what = say("a .{suffix} file", suffix=label[:20]) if is_telling else say("binary data")
+        raise UnreadableType(name, what)
+    try:
+        if text is None:
+            return list(_BINARY_READERS[kind](data, skips))
+        return [_TEXT_READERS[kind](text, skips) if kind in _TEXT_READERS else text]
+    except (InkwrightError, MemoryError):
+        raise
+    except Exception as error:  # No one of these libraries keeps to errors of its own.
+        raise InkwrightError(
+            "Cannot read {name}: {cause}.", name=name, cause=say("the file is damaged or locked")
+        ) from error
+
+
+def decoded(data: bytes) -> str | None:
+    """Text with "\\n" line ends, or None if this is no text."""
+    import chardet
+
+    # A terminal's colour codes would make text look binary.
+    uncoloured = data.replace(b"\x1b[", b"  ")
+    guess = chardet.detect(uncoloured, max_bytes=len(data) + 1, prefer_superset=True)
+    if guess["encoding"] is None:
+        return None
+    text = data.decode(guess["encoding"], "replace").replace("\ufeff", "")
+    return re.sub("\r+\n|[\r\v\f\x85\u2028\u2029]", "\n", text)
+
+
+def _html(page: str, skips: Skips) -> str:
+    from inscriptis.css_profiles import STRICT_CSS_PROFILE
+    from inscriptis.html_engine import Inscriptis
+    from inscriptis.model.config import ParserConfig
+    from lxml import html
+
+    # Without `huge_tree`, the parser stops silently at a depth that unclosed tags soon reach.
+    parser = html.HTMLParser(encoding="utf-8", huge_tree=True)
+    tree = html.document_fromstring(f"{page}<p>".encode(errors="replace"), parser)
+    for element in list(tree.iter("nav", "rt", "rp", "select", "button")):
+        skips.add(say("menus and pronunciation guides"), element.text_content())
+        element.drop_tree()
+    for heading in tree.iter("h1", "h2", "h3", "h4", "h5", "h6"):
+        for line_break in heading.iter("br"):
+            line_break.tag, line_break.text = "span", " "
+        heading.text = f"# {heading.text or ''}"
+    for element in tree.iter("td", "th", *_BLOCK_TAGS):
+        element.tag = "p"  # No bullets are added, and no columns lined up.
+    for paragraph in tree.iter("p"):
+        if not len(paragraph) and not (paragraph.text or "").strip():
+            paragraph.text = _GAP  # An empty paragraph is how a word processor parts stanzas.
+    text: str = Inscriptis(tree, ParserConfig(css=STRICT_CSS_PROFILE)).get_text()
+    return text.replace(_GAP, "").strip("\n") + "\n"
+
+
+def _markdown(text: str, skips: Skips) -> str:
+    from markdown_it import MarkdownIt
+
+    text = skips.remove(say("markup"), _FRONT_MATTER, text)
+    # Without `html`, tags stay in the text, where markers and tags of any spelling are known.
+    parser = MarkdownIt("commonmark", {"breaks": True, "html": False})
+    page = parser.enable(["table", "strikethrough"]).render(text)
+    return _html(skips.remove(say("code"), _CODE_BLOCK, page), skips)
+
+
+def _rtf(text: str, skips: Skips) -> str:
+    from striprtf.striprtf import rtf_to_text
+
+    halves = rtf_to_text(text, errors="replace")  # RTF writes a rare character as two.
+    return str(halves.encode("utf-16", "surrogatepass").decode("utf-16", "replace"))
+
+
+def _subtitles(text: str, skips: Skips) -> Table:
+    from pysubs2 import SSAFile
+
+    cues = SSAFile.from_string(text).get_text_events()
+    return [["text"], *([joined(cue.plaintext.split("\n"))] for cue in cues)]
+
+
+def _docx(data: bytes, skips: Skips) -> Iterator[Content]:
+    import mammoth
+
+    page = mammoth.convert_to_html(
+        io.BytesIO(data),
+        style_map="p[style-name='Title'] => h1:fresh\np[style-name='Subtitle'] => h2:fresh",
+        ignore_empty_paragraphs=False,
+        convert_image=lambda image: [],
+    )
+    yield _html(page.value, skips)
+
+
+def _epub(data: bytes, skips: Skips) -> Iterator[Content]:
+    """The pages of its spine, in order. The usual library for this is under the AGPL."""
+    from xml.etree.ElementTree import fromstring
+
+    with zipfile.ZipFile(io.BytesIO(data)) as book:
+        container = fromstring(book.read("META-INF/container.xml"))
+        path = container.findall(".//{*}rootfile")[0].attrib["full-path"]
+        package = fromstring(book.read(path))
+        files = {item.get("id"): item.attrib["href"] for item in package.iterfind(".//{*}item")}
+        spine = dict.fromkeys(
+            files[item.get("idref")] for item in package.iterfind(".//{*}itemref")
+        )
+        names = (posixpath.join(posixpath.dirname(path), unquote(file)) for file in spine)
+        pages = [book.read(posixpath.normpath(name)).decode() for name in names]
+    yield "\n".join(_html(page, skips) for page in pages)
+
+
+def _xlsx(data: bytes, skips: Skips) -> Iterator[Content]:
+    from openpyxl import load_workbook
+
+    for sheet in load_workbook(io.BytesIO(data), read_only=True, data_only=True):
+        sheet.reset_dimensions()  # The size that a sheet claims is often wrong.
+        rows = sheet.iter_rows(values_only=True)
+        cells = (["" if cell is None else str(cell) for cell in row] for row in rows if any(row))
+        yield [[cell.replace("_x000D_", "") for cell in row] for row in cells]
+
+
+_TEXT_READERS: dict[str, Callable[[str, Skips], Content]] = {
+    "html": _html,
+    "md": _markdown,
+    "rtf": _rtf,
+    "srt": _subtitles,
+}
+_BINARY_READERS: dict[str, Callable[[bytes, Skips], Iterator[Content]]] = {
+    "docx": _docx,
+    "epub": _epub,
+    "pdf": lambda data, skips: iter([pdf_text(data, skips)]),
+    "xlsx": _xlsx,
+}

@@ -1,0 +1,89 @@
+"""What an anthology prints around its poems: notes, translations, pinyin and page references."""
+
+import re
+from collections.abc import Iterable, Iterator
+
+from inkwright.engines.corpus.markup import Heading
+from inkwright.engines.corpus.skips import Skips
+from inkwright.engines.poem.reading.titles import STOP
+from inkwright.engines.poem.verse import is_clean, lengths_of
+from inkwright.han import HAN, HAN_RUN
+from inkwright.language import say
+
+_LABEL = re.compile(
+    r"\W{0,4}(?:(?:[注註][释釋解]?|(?:白[话話])?[译譯]文|翻[译譯]|[赏賞简簡解评評]析|[鉴鑒][赏賞]|[韵韻][译譯]"
+    r"|[创創写寫]作背景|(?:作者|[诗詩]人)[简簡]介|[题題]解|[横橫]批|小?序)及?){1,3}(?:[^\w，]+|$)"
+)
+_FOOTNOTE = re.compile(r"(?:[①-⒛]|[\[(（〔]\d+[\])）〕]|\d+[、.．])[^，。：]{1,12}：")
+_PINYIN = re.compile("[āáǎàēéěèīíǐìōóǒòūúǔù]")
+_PAGE = re.compile(rf"(?=.*\d)(?=.*[\[\]页頁])(?:[{HAN}]{{0,2}}[^{HAN}]++){{1,20}}[{HAN}]?")
+_MODERN = re.compile("[的了这這们們]")
+_PARTICLE = re.compile("[曰也者而之其以於则則乎矣的了是]")
+_LONGEST_LINE = 11
+_SHORT_ROW = 40
+
+
+def without_commentary(rows: Iterable[str], skips: Skips) -> Iterator[str]:
+    """A label such as 注释 opens a note, or heads one that runs to the next gap or title."""
+    is_under_label = has_begun = False
+    for row in rows:
+        if not row:
+            is_under_label = is_under_label and not has_begun
+            yield row
+        elif label := _LABEL.match(row):
+            is_under_label, has_begun = label.end() == len(row), False
+            skips.add(say("notes and commentary"), row)
+            yield ""
+        elif (is_under_label and _is_sentence(row)) or (_FOOTNOTE.match(row) and _is_gloss(row)):
+            has_begun = True
+            skips.add(say("notes and commentary"), row)
+            yield ""
+        elif not HAN_RUN.search(row):
+            yield from _without_chinese(row, skips)
+        elif len(row) < _SHORT_ROW and _PAGE.fullmatch(row):
+            skips.add(say("page numbers and running heads"), row)
+        else:
+            is_under_label = False
+            yield row
+
+
+def is_modern_prose(text: str) -> bool:
+    """As an editor's preface is. Verse may have such words, but not in clauses so long."""
+    if len(_MODERN.findall(text)) <= 0.02 * len(text):
+        return False
+    return "兮" not in text and max(lengths_of(text), default=0) > _LONGEST_LINE
+
+
+def is_classical_prose(poem: str) -> bool:
+    """It has short clauses too, but uneven ones that are thick with particles."""
+    is_thick = len(_PARTICLE.findall(poem)) > 0.06 * len(poem)
+    return is_thick and "兮" not in poem and not is_even(poem)
+
+
+def is_even(poem: str) -> bool:
+    lengths = lengths_of(poem)
+    return max(map(lengths.count, set(lengths)), default=0) >= 0.7 * len(lengths) > 0
+
+
+def _is_sentence(row: str) -> bool:
+    return not isinstance(row, Heading) and bool(STOP.search(row[3:]))
+
+
+def _is_gloss(row: str) -> bool:
+    """`1.春晓：…` may as well be a numbered poem."""
+    rest = row.partition("：")[2]
+    return not (
+        row[0].isdigit() and row[0].isascii() and is_clean(rest) and len(lengths_of(rest)) > 3
+    )
+
+
+def _without_chinese(row: str, skips: Skips) -> Iterator[str]:
+    if _PINYIN.search(row):
+        skips.add(say("pinyin"), row)
+    elif isinstance(row, Heading):
+        yield row
+    elif not any(map(str.isalpha, row)):
+        skips.add(say("dividers"), row)
+        yield ""
+    else:
+        skips.lose(say("lines in another language"), row)

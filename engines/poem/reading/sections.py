@@ -1,0 +1,166 @@
+"""Parting rows into sections: some headings, and the blocks of verse under them."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import groupby
+
+from inkwright.engines.corpus.layouts import blocks_of, share
+from inkwright.engines.corpus.reading import Passage
+from inkwright.engines.corpus.skips import Skips
+from inkwright.engines.corpus.wrapping import is_closed, wrapping_of
+from inkwright.engines.poem.reading.commentary import without_commentary
+from inkwright.engines.poem.reading.titles import STOP, Title, cells_of, is_byline, split_title
+from inkwright.engines.poem.verse import NOTE, is_clean, is_couplets, lengths_of, unadorned
+from inkwright.language import say
+
+_SPACED_OUT = re.compile(r"(?:\S ){3,}\S")  # As for a tokenizer that splits at spaces.
+_LABEL = re.compile(
+    r"[【\[]?(?:(?P<title>[词詞曲]牌名?|[题題]目|[标標诗詩][题題]|[诗詩篇]名)"
+    r"|(?P<byline>作者|[诗詩词詞]人|朝代|年代|[诗詩][体體]|[体體]裁|[类類]型)"
+    r"|[词詞诗詩正原]文|[内內]容)(?:[】\]:：]\s*)+"
+)
+_TITLE_FIRST = re.compile(
+    r"[^，。]{1,20}[·•・]|\d.*(?:--|——)\w{2,4}$|(?:\W{0,2}\d*\W?)《.*》.{0,12}$"
+)
+_AUTHORS_LIFE = re.compile(r"[\d（(]|，字")
+_SURE_ENDS = ":：》|.、"  # Of a title or a number, in a file that has few in its rows.
+_LONGEST_ROW = 10_000
+
+
+class Byline(str):
+    """A row that its label declares not to be verse or a title."""
+
+
+@dataclass(slots=True)
+class Section:
+    headings: list[str] = field(default_factory=list)
+    blocks: list[list[str]] = field(default_factory=list)
+    key: str = ""
+
+    @property
+    def rows(self) -> list[str]:
+        return [row for block in self.blocks for row in block]
+
+
+class Sectioner:
+    """It learns a file's habits from `sample`, its first rows."""
+
+    def __init__(self, sample: Sequence[str], skips: Skips) -> None:
+        self._skips = skips
+        unseen = Skips()  # These rows are counted when they are read.
+        kept = without_commentary(map(closed_up, sample), unseen)
+        rows = [_unlabelled(row, unseen) for row in kept]
+        self._wrapping = wrapping_of(rows)
+        parted = [split_title(row[:_LONGEST_ROW]) for row in rows if type(row) is str and row]
+        stopped = [(head, verse) for head, verse in parted if STOP.search(verse)]
+        size = sum(len(verse) for _, verse in parted)
+        self.is_punctuated = 2 * sum(len(verse) for _, verse in stopped) > size
+        verses = stopped if self.is_punctuated else parted
+        self._has_titles_in_rows = share(head for head, _ in verses) > 0.5
+        self._has_closed_rows = share(STOP.match(unadorned(row)[-1:]) for _, row in verses) > 0.45
+        in_runs = sum(len(row) for block in blocks_of(rows) for row in _regular_rows(block))
+        self.is_regular = in_runs > 0.7 * size
+
+    def sections(self, passage: Passage) -> Iterator[Section]:
+        title = [Title(passage.title)] if passage.title else []
+        section = Section([*title], key=passage.key)
+        for block in blocks_of(self._rows(passage.rows)):
+            is_new_block = True
+            for headings, verse in self._parts(block, bool(title)):
+                if headings and section.blocks:
+                    yield section
+                    section = Section([*title])
+                section.headings += headings
+                if verse and (is_new_block or not section.blocks):
+                    section.blocks.append([])
+                if verse:
+                    section.blocks[-1].append(verse)
+                    is_new_block = False
+        if section.blocks or section.headings:
+            yield section
+
+    def _rows(self, raw: list[str]) -> list[str]:
+        rows: list[str] = []
+        is_wrapped, was_full = self._wrapping.evidence > 0.8 and self.is_punctuated, False
+        for row in without_commentary(map(closed_up, raw), self._skips):
+            if was_full and row:
+                rows[-1] += row
+            else:
+                rows.append(_unlabelled(row, self._skips))
+            is_long = is_wrapped and abs(len(row) - self._wrapping.width) <= 2
+            was_full = (
+                is_long and not STOP.match(unadorned(row)[-1:]) and len(rows[-1]) < _LONGEST_ROW
+            )
+        return rows
+
+    def _parts(self, block: list[str], has_title: bool) -> Iterator[tuple[list[str], str]]:
+        """The headings of each row, and its verse."""
+        is_bare = not any(STOP.search(row) for row in block[-2:])
+        regular = set(_regular_rows(block)) if is_bare else set()
+        may_have_title, is_mid_sentence = not has_title, False
+        for row in block:
+            if type(row) is not str:
+                yield self._declared(row), ""
+                continue
+            head, verse = "", row
+            if (self._has_titles_in_rows or may_have_title) and len(row) < _LONGEST_ROW:
+                head, verse = split_title(row)
+            if head and not self._has_titles_in_rows and head.rstrip()[-1:] not in _SURE_ENDS:
+                head, verse = "", row
+            if row not in regular and self._is_heading(row, verse, is_mid_sentence, regular):
+                yield cells_of(row), ""
+            else:
+                may_have_title, is_mid_sentence = False, verse.endswith(("，", ",", "、"))
+                yield cells_of(head) if head else [], verse
+
+    def _declared(self, row: str) -> list[str]:
+        if isinstance(row, Byline):
+            self._skips.add(say("authors and other headings"), row)
+            return [""]
+        first, *others = cells_of(row) or [""]
+        return [Title(row)] if isinstance(row, Title) or not others else [first, *others]
+
+    def _is_heading(self, row: str, verse: str, is_mid_sentence: bool, regular: set[str]) -> bool:
+        if is_clean(verse) or len(verse) > _LONGEST_ROW:
+            return False
+        plain = unadorned(verse).strip()
+        if not plain or is_byline(row):
+            return not (is_mid_sentence or (NOTE.fullmatch(row) and row[0] in "(（"))
+        lengths = lengths_of(verse)
+        if _TITLE_FIRST.match(row) and (len(lengths) < 4 or not is_closed(plain)):
+            return not is_couplets(verse)
+        if not self.is_punctuated:
+            return self.is_regular and bool(regular or len(lengths) < 3)
+        if is_mid_sentence or (len(lengths) > 1 and set(lengths) in ({5}, {7})):
+            return False
+        # A title with a comma passes for verse, but it does not end as a sentence.
+        is_open = self._has_closed_rows and plain[-1].isalnum() and len(lengths) < 4
+        return is_open or not STOP.search(plain)
+
+
+def closed_up(row: str) -> str:
+    stripped = row.strip()
+    return type(row)(stripped[::2] if _SPACED_OUT.fullmatch(stripped) else stripped)
+
+
+def _unlabelled(row: str, skips: Skips) -> str:
+    if not (label := _LABEL.match(row)):
+        return row
+    if label.lastgroup and "。" in row and not _AUTHORS_LIFE.search(row):
+        return row  # A poem whose title happens to be such a word.
+    if label["byline"]:
+        return Byline(row)
+    skips.add(say("labels"), label[0])
+    rest = row[label.end() :]
+    return Title(rest) if label["title"] else rest
+
+
+def _regular_rows(block: list[str]) -> Iterator[str]:
+    """Those in runs of four lines or more of one length. An odd line above them is a title."""
+    shapes = ((row, lengths_of(row[:_LONGEST_ROW])) for row in block)
+    for shape, run in groupby(shapes, lambda pair: (set(pair[1]), len(pair[1]) > 1)):
+        rows = list(run)
+        lines = sum(len(lengths) for _, lengths in rows)
+        if len(shape[0]) == 1 and min(shape[0]) >= 4 and lines >= 4:
+            yield from (row for row, _ in rows[lines % 2 * (not shape[1]) :])
