@@ -198,7 +198,8 @@ def test_every_letter_is_in_a_document_or_a_title_or_is_counted(
         len(dropped) == corpus.skipped.total() and corpus.examples.keys() == corpus.skipped.keys()
     )
     kept = "".join([*corpus.documents, *corpus.titles.values(), *dropped])
-    assert not letters(text) - letters(kept)
+    missing = letters(text) - letters(kept)
+    assert not missing, text
 
 
 def letters(text):

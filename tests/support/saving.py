@@ -65,7 +65,7 @@ def rtf(rows):
     return ("{\\rtf1\\ansi " + "\\par\n".join(map(spelled, rows)) + "}").encode()
 
 
-def pdf(rows, rows_a_page=50):
+def pdf(rows, rows_a_page=47):
     """With a running head and page numbers, in a font that every reader has."""
     is_chinese = not "".join(rows).isascii()
     font = "/Subtype/Type1/BaseFont/Helvetica"

@@ -9,7 +9,7 @@ from inkwright.engines.corpus.skips import Skips
 from inkwright.engines.poem.prosody.book import tones
 from inkwright.engines.poem.prosody.books import find_book
 from inkwright.engines.poem.prosody.tones import EITHER, LEVEL
-from inkwright.engines.poem.verse import lengths_of, tidy
+from inkwright.engines.poem.verse import NOTE, lengths_of, tidy
 from inkwright.language import say
 from inkwright.models.verse.layout import lines_of
 
@@ -31,8 +31,10 @@ def without_labels(text: str, skips: Skips) -> str:
 
 
 def couplet(upper: str, lower: str) -> str:
+    """Any notes follow it, to be counted where those of other poems are."""
+    notes = "".join(f"（{note.strip('（()）')}）" for note in NOTE.findall(f"{upper}\n{lower}"))
     first, second = ("，".join(lines_of(tidy(half))) for half in (upper, lower))
-    return f"{first}{'；' if '，' in first else '，'}{second}。"
+    return f"{first}{'；' if '，' in first else '，'}{second}。{notes}"
 
 
 def are_whole(rows: Sequence[str]) -> bool:
