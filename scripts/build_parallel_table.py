@@ -5,17 +5,15 @@
 Characters that face the same others in the middle couplets of 律诗 are gathered into kinds.
 """
 
-import gzip
 import sys
 from collections import Counter
-from pathlib import Path
 
 import numpy as np
+from old_verse import TABLES, read_poems
 
 from inkwright.engines.poem.prosody.book import simplified
-from inkwright.han import HAN_RUN
 
-TABLE = Path(__file__).parent.parent / "engines/poem/prosody/parallels.tsv"
+TABLE = TABLES / "parallels.tsv"
 HEADER = """\
 # Kinds of character; and for each kind in turn, the log odds, in tenths, that one of these faces
 # one of those in a middle couplet of a 律诗 rather than by chance.
@@ -25,12 +23,11 @@ CHARACTERS, DIMENSIONS, KINDS, ROUNDS = 3_500, 24, 40, 30
 
 
 def facing_pairs(paths: list[str]) -> Counter[tuple[str, str]]:
-    rows = b"".join(gzip.decompress(Path(path).read_bytes()) for path in paths).decode()
     pairs: Counter[tuple[str, str]] = Counter()
-    for row in rows.translate({ord(c): simplified(c) for c in set(rows)}).splitlines():
-        lines = HAN_RUN.findall(row.rpartition(":")[2])
+    for lines in read_poems(paths):
         if len(lines) == 8:
-            pairs.update(zip(lines[2] + lines[4], lines[3] + lines[5], strict=False))
+            upper, lower = lines[2] + lines[4], lines[3] + lines[5]
+            pairs.update(zip(map(simplified, upper), map(simplified, lower), strict=False))
     return pairs
 
 

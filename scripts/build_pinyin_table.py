@@ -6,13 +6,14 @@ python scripts/build_pinyin_table.py
 from collections import defaultdict
 from pathlib import Path
 
+from old_verse import TABLES
 from pypinyin.contrib.tone_convert import to_finals, to_initials, to_tone3
 from pypinyin.phrases_dict import phrases_dict
 from pypinyin.pinyin_dict import pinyin_dict
 
 from inkwright.engines.poem.prosody.book import simplified
 
-TABLE = Path(__file__).parent.parent / "engines/poem/prosody/pinyin.tsv"
+TABLE = TABLES / "pinyin.tsv"
 HEADER = """\
 # Today's readings: a syllable, its final and its tone; the characters that are usually read so in
 # verse, those that often are, and those that are only in certain words; and the words that call

@@ -7,7 +7,6 @@ The first file has the variants of 钦定词谱 and 龙榆生 (hulbji/couyun). T
 are required, and the other names of a tune.
 """
 
-import gzip
 import json
 import re
 import sys
@@ -15,10 +14,10 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import accumulate, combinations, pairwise
-from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
+from old_verse import TABLES, rows_of
 from pypinyin import lazy_pinyin
 
 from inkwright.engines.poem.prosody.book import tones
@@ -28,7 +27,7 @@ from inkwright.engines.poem.prosody.tones import EITHER, LEVEL, OBLIQUE, as_tone
 from inkwright.engines.poem.script import to_model_script, to_script
 from inkwright.han import HAN, HAN_RUN
 
-TABLE = Path(__file__).parent.parent / "engines/poem/prosody/tunes.tsv"
+TABLE = TABLES / "tunes.tsv"
 HEADER = """\
 # A tune's names; the same in traditional script; their pinyin; the variant that each name usually
 # means; and then its variants (体). Tunes and variants come in order of use.
@@ -192,10 +191,6 @@ def loosened(written: Tones, breaks: list[int]) -> Tones:
     for start, end in zip([0, *breaks], breaks, strict=False):
         loose[start : max(start, end - 1 - (written[end - 1] == LEVEL)) : 2] = EITHER
     return loose
-
-
-def rows_of(path: str) -> list[str]:
-    return gzip.decompress(Path(path).read_bytes()).decode().splitlines()
 
 
 def read_tunes(path: str) -> Iterator[Tune]:
