@@ -82,9 +82,12 @@ async def delete(shell: Shell, version: str) -> None:
 @model.command()
 @with_shell
 async def status(shell: Shell) -> None:
-    """Show how the latest training jobs are going, or how they ended."""
-    readable = await reports.job_status(shell.app, shell.guild_id)
-    jobs = await shell.app.training.jobs.latest(shell.guild_id)
+    """Show how the latest training jobs are going, or how they ended.
+
+    It shows every server's, or one's with --guild.
+    """
+    readable = await reports.job_status(shell.app, shell.guild)
+    jobs = await shell.app.training.jobs.latest(shell.guild)
     shell.show(readable, jobs=[job.model_dump() for job in jobs])
 
 

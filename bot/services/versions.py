@@ -8,7 +8,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import NamedTuple
 
-from inkwright.bot.config import SHIPPED as SHIPPED
+from inkwright.bot.config import SHIPPED
 from inkwright.bot.services.caller import INSTALLATION
 from inkwright.bot.store.models import StoredModel, StoredModels
 from inkwright.engines.protocol import AnyEngine

@@ -51,7 +51,7 @@ async def test_work_goes_to_the_cluster_and_outlives_a_worker(cluster, write_poe
 
     def order(steps):
         upload = "poems.txt", titled(frontier_poems(300)).encode()
-        return Order(caller, engine, TrainingOptions(steps=steps), upload=upload)
+        return Order(caller, engine, TrainingOptions(steps=steps), uploads=[upload])
 
     async def kill_its_worker(status):
         if status.found and not killed:

@@ -3,6 +3,7 @@
 import csv
 import io
 import os
+import re
 import shutil
 import sqlite3
 import subprocess
@@ -130,3 +131,13 @@ def test_a_clone_that_converts_line_endings_leaves_the_models_alone(tmp_path):
     lexicon.unlink()
     git("checkout", "--", lexicon)
     assert lexicon.read_bytes() == b"a\nb"
+
+
+def test_the_operator_sees_every_servers_jobs(cli, sql):
+    cli("history")
+    for guild in (5, 6):
+        job = "(version, guild_id, engine, dry_run, outcome) VALUES (?1, ?1, 'poem', 0, 'Done.')"
+        sql(f"INSERT INTO jobs {job}", guild)
+    assert {"server 5", "server 6"} == set(re.findall(r"server \d", cli("model", "status").out))
+    (own,) = cli("model", "status", "--guild", 6, "--json").rows
+    assert [job["guild_id"] for job in own["jobs"]] == [6]
