@@ -1,4 +1,4 @@
-"""Measure the poems, lyrics and couplets that the shipped model writes at default settings.
+"""Measure the poems that the shipped model writes at default settings.
 
     python benchmarks/poem_quality.py --table pingshui.json tang.txt.gz song.txt.gz …
 
@@ -11,7 +11,7 @@ import json
 import math
 from collections import Counter, defaultdict
 from collections.abc import Iterable
-from itertools import count, cycle, islice
+from itertools import count, cycle
 from pathlib import Path
 
 from poem_requests import GLAD_ACROSTICS, OCCASIONS, OTHER_ACROSTICS, REQUESTS, THEMES
@@ -19,11 +19,9 @@ from threadpoolctl import threadpool_limits
 
 from inkwright.engines.corpus.files import read_sources
 from inkwright.engines.poem.corpus import read_poems
-from inkwright.engines.poem.couplet import CoupletEngine
 from inkwright.engines.poem.engine import PoemEngine
 from inkwright.engines.poem.prosody.book import Group, Reading, RhymeBook
 from inkwright.engines.poem.prosody.checker import check, judge
-from inkwright.engines.poem.prosody.tunes import tunes
 from inkwright.engines.poem.script import to_model_script, to_script
 from inkwright.engines.poem.understanding.moods import omens_in
 from inkwright.engines.protocol import Generation, Request
@@ -32,7 +30,6 @@ from inkwright.models.errors import InkwrightError
 
 FORMS = ["五绝", "七绝", "五律", "七律"]
 POEMS_A_THEME, POEMS_AN_ACROSTIC = 10, 4
-COMMON_TUNES, LYRICS_A_TUNE, COUPLETS = 50, 10, 200
 ODD = 3  # A pair of characters that the corpus has fewer times than this is hardly a word.
 
 
@@ -45,10 +42,6 @@ class Writer:
     def poem(self, text: str, **options: str) -> Generation:
         asked = PoemEngine.options(text=text, **options)
         return PoemEngine().generate(self._poet, Request(asked, next(self._seeds), math.inf))
-
-    def couplet(self, **options: str) -> Generation:
-        asked = CoupletEngine.options(**options)
-        return CoupletEngine().generate(self._poet, Request(asked, next(self._seeds), math.inf))
 
 
 class Corpus:
@@ -129,27 +122,6 @@ def measure_gifts(writer: Writer, corpus: Corpus) -> None:
         show(f"Requests that were written, {kind}", (is_written(writer, t) for t in requests))
 
 
-def measure_lyrics(writer: Writer) -> None:
-    themes, names = cycle(THEMES), [tune.names[0] for tune in tunes()]
-
-    def passes(tune: str) -> bool:
-        return check(writer.poem(next(themes), form=tune).text, tune).regulated
-
-    common, others = names[:COMMON_TUNES], names[COMMON_TUNES:]
-    show("Lyrics to the commonest tunes in meter", map(passes, common * LYRICS_A_TUNE))
-    show("A lyric to each other tune in meter", map(passes, others))
-
-
-def measure_couplets(writer: Writer) -> None:
-    """Half are on a theme, and half answer the third line of a quatrain, which ends as one must."""
-    themes, forms = islice(cycle(THEMES), COUPLETS // 2), cycle(FORMS[:2])
-    couplets = []
-    for theme in themes:
-        upper = HAN_RUN.findall(writer.poem(theme, form=next(forms)).text)[2]
-        couplets += [writer.couplet(theme=theme), writer.couplet(text=upper)]
-    show("Couplets in meter", (check(c.lead + c.text, "对联").regulated for c in couplets))
-
-
 def is_written(writer: Writer, text: str) -> bool:
     try:
         return bool(writer.poem(text).text)
@@ -158,23 +130,14 @@ def is_written(writer: Writer, text: str) -> bool:
 
 
 def main() -> None:
-    parts = ["themes", "gifts", "lyrics", "couplets"]
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("corpus", nargs="+", type=Path)
     parser.add_argument("--table", type=Path, required=True)
-    parser.add_argument("--only", action="append", choices=parts)
     arguments = parser.parse_args()
 
-    wanted = arguments.only or parts
-    corpus = Corpus(arguments.corpus) if {"themes", "gifts"} & set(wanted) else None
-    if "themes" in wanted:
-        measure_themes(Writer(), corpus, IndependentBook(arguments.table))
-    if "gifts" in wanted:
-        measure_gifts(Writer(), corpus)
-    if "lyrics" in wanted:
-        measure_lyrics(Writer())
-    if "couplets" in wanted:
-        measure_couplets(Writer())
+    corpus = Corpus(arguments.corpus)
+    measure_themes(Writer(), corpus, IndependentBook(arguments.table))
+    measure_gifts(Writer(), corpus)
 
 
 if __name__ == "__main__":
