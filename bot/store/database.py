@@ -113,6 +113,17 @@ class Database:
             )
         return version
 
+    async def _reword_trigger(self) -> None:
+        """Format 2 had a clause that only SQLite 3.35 can read, and a folder may move to 3.34."""
+        ((edition,),) = await self.query("PRAGMA schema_version")
+        async with self._using() as connection:
+            await connection.executescript(
+                "PRAGMA writable_schema = ON; BEGIN IMMEDIATE;"
+                " UPDATE sqlite_master SET sql = replace(sql, 'CONFLICT DO',"
+                " 'CONFLICT (guild_id, day, engine) DO') WHERE name = 'count_in';"
+                f" PRAGMA schema_version = {edition + 1}; COMMIT; PRAGMA writable_schema = OFF"
+            )
+
     async def _migrate(self) -> None:
         is_current = await self._version() == len(MIGRATIONS)
         if is_current and (await self.query("PRAGMA journal_mode"))[0][0] == "wal":
@@ -122,6 +133,8 @@ class Database:
         # Two processes may be starting on one folder.
         async with AsyncFileLock(lock := self._path.with_suffix(".lock")):
             version = await self._version()
+            if version == 2 and sqlite3.sqlite_version_info < (3, 35):
+                await self._reword_trigger()
             await self.query("PRAGMA journal_mode = WAL")
             for number, script in enumerate(MIGRATIONS[version:], version + 1):
                 async with self._using() as connection:

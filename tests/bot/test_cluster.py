@@ -46,8 +46,8 @@ async def test_work_goes_to_the_cluster_and_outlives_a_worker(cluster, write_poe
         return await app.writer.write(caller, engine, {"text": text, "seed": 1})
 
     assert (await write("春"))[1] == write_poem("春", 1)
-    with pytest.raises(InkwrightError, match="Chinese characters"):
-        await write("a secret")
+    with pytest.raises(InkwrightError, match="Chinese"):
+        await write("xyzzy")
 
     def order(steps):
         upload = "poems.txt", titled(frontier_poems(300)).encode()
@@ -73,4 +73,4 @@ async def test_work_goes_to_the_cluster_and_outlives_a_worker(cluster, write_poe
     assert not (await asyncio.to_thread(psutil.wait_procs, trainers, 120))[1]
     assert not list(app.config.data_dir.glob("jobs/*"))
     assert sql("SELECT count(*) FROM generations") == [(3,)]
-    assert "secret" not in (tmp_path / "workers.log").read_text()
+    assert "xyzzy" not in (tmp_path / "workers.log").read_text()

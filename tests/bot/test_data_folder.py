@@ -13,6 +13,7 @@ from pathlib import Path
 
 import pytest
 
+from inkwright.bot.store import database
 from inkwright.bot.store.schema import MIGRATIONS
 
 FIXTURES = sorted((Path(__file__).parents[1] / "fixtures").glob("format-*"))
@@ -141,3 +142,12 @@ def test_the_operator_sees_every_servers_jobs(cli, sql):
     assert {"server 5", "server 6"} == set(re.findall(r"server \d", cli("model", "status").out))
     (own,) = cli("model", "status", "--guild", 6, "--json").rows
     assert [job["guild_id"] for job in own["jobs"]] == [6]
+
+
+def test_format_2_is_reworded_for_sqlite_3_34(cli, data_dir, monkeypatch):
+    shutil.copytree(FIXTURES[0], data_dir)
+    monkeypatch.setattr(sqlite3, "sqlite_version_info", (3, 34, 1))
+    monkeypatch.setattr(database, "MIGRATIONS", [*MIGRATIONS[:2], "SELECT 1"])
+    cli("model", "status")
+    schema = (data_dir / "inkwright.db").read_bytes()
+    assert b"ON CONFLICT (guild_id, day, engine) DO UPDATE" in schema
