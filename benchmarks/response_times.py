@@ -20,7 +20,7 @@ from statistics import median
 sys.path.insert(0, str(Path(__file__).parent.parent / "tests/support"))
 
 from corpora import TOWER, frontier_poems, robot_paragraphs, titled
-from loopback import Discord
+from loopback import Discord, button_id
 
 from inkwright.engines.corpus.files import read_sources
 
@@ -83,9 +83,7 @@ async def through_discord(discord, passage):
         return lambda _: discord.slash(command, guild=2, **options)
 
     def press(message, label):
-        controls = [each for row in message["components"] for each in row["components"]]
-        (custom_id,) = [each["custom_id"] for each in controls if each.get("label") == label]
-        return lambda _: discord.press(custom_id, message, guild=2)
+        return lambda _: discord.press(button_id(message, label), message, guild=2)
 
     await timed("/poem, the first after start-up", slash("poem", text="雪"), runs=1)
     for form in ("五绝", "五律", "七律", "free", "浣溪沙", "沁园春", "七绝"):
@@ -96,6 +94,12 @@ async def through_discord(discord, passage):
     await timed("/couplet", slash("couplet", text="海阔凭鱼跃"))
     for label in ("Picture", "Meaning"):
         await timed(label, press(poem, label))
+    seconds = []
+    for typed in ("", "h", "hu", "huan", "huanxi", "浣", "五", "drunk", "zzz"):
+        started = time.perf_counter()
+        await discord.suggestions("poem", "form", typed)
+        seconds.append(time.perf_counter() - started)
+    show("Autocomplete of a form", seconds)
     await timed("/check", slash("check", text=TOWER))
     await timed("/check, with a fault", slash("check", text=TOWER.replace("河", "水")))
     story = await timed("/continue", slash("continue", text="The ferryman was..."), runs=31)
