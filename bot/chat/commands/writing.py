@@ -39,8 +39,10 @@ class Writing(ResultFeature):
             suggestions = {name: partial(_suggest, f) for name, f in traits.suggestions.items()}
             handler = partial(self._ask, engine)
             yield Command(engine.name, engine.description, handler, parameters, suggestions)
-            if traits.message_menu:
-                yield MessageMenu(traits.message_menu, partial(self._from_message, engine))
+        # Of two engines that want one name in the menu, the first has it.
+        menus = {traits_of(each).message_menu: each for each in [*self.app.engines.values()][::-1]}
+        for name in filter(None, menus):
+            yield MessageMenu(name, partial(self._from_message, menus[name]))
 
     def presses(self) -> Presses:
         return {"again": self._try_again, "follow": self._follow_up}

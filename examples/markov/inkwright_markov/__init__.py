@@ -37,7 +37,6 @@ class MarkovEngine:
     traits = Traits(
         writes="en",
         examples={"text:The keeper words:12": "Twelve words that follow from your last"},
-        message_menu="Ramble on",
     )
 
     def load(self, folder: Path) -> Chain:
