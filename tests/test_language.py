@@ -21,7 +21,7 @@ PARTS = [tomllib.loads(part.read_text("utf-8")) for part in ROOT.glob("inkwright
 CATALOGUE = {english: text for part in PARTS for english, text in part.items()}
 # Only the operator reads these, in English.
 OPERATORS = "bot/cli/ bot/app.py bot/config.py bot/chat/standalone.py bot/chat/cog.py".split()
-OPERATORS += ["bot/chat/slash.py", "bot/chat/tree.py", "bot/services/backup.py"]
+OPERATORS += ["bot/chat/tree.py", "bot/services/backup.py"]
 
 
 def messages_in_the_source():

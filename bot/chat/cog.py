@@ -10,7 +10,6 @@ from discord.ext import commands
 from threadpoolctl import threadpool_limits
 
 from inkwright.bot.app import App
-from inkwright.bot.chat.buttons import COG_NAME as COG_NAME
 from inkwright.bot.chat.commands.forgetting import Forgetting
 from inkwright.bot.chat.commands.help import Help
 from inkwright.bot.chat.commands.history import History
@@ -30,6 +29,8 @@ from inkwright.bot.chat.upkeep import Upkeep
 from inkwright.bot.config import Config
 from inkwright.engines.registry import installed_engines
 from inkwright.models.errors import InkwrightError
+
+COG_NAME = "Inkwright"
 
 Bot = commands.Bot | commands.AutoShardedBot
 

@@ -7,11 +7,9 @@ from typing import Any, TypeVar
 
 import discord
 
-from inkwright.bot.chat.markup import literal, pages, runs, shortened
+from inkwright.bot.chat.markup import pages, runs
 from inkwright.bot.services.caller import INSTALLATION, Caller
 from inkwright.language import say
-
-__all__ = ["literal", "shortened"]
 
 NO_PINGS = discord.AllowedMentions.none()  # A host bot's own default cannot be relied on.
 MOST_PAGES = 5

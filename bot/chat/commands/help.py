@@ -64,7 +64,8 @@ class Help(Feature):
         traits, command = traits_of(engine), self._typed(interaction, engine.name)
         for options, meaning in (traits.examples or {"": engine.description}).items():
             typed = _OPTION.sub(lambda option: name_shown(interaction, option[0]), say(options))
-            yield f"`{f'{command} {typed}'.strip()}` {literal(say(meaning))}"
+            said = literal(say(meaning))
+            yield f"`{f'{command} {typed}'.strip()}` {said[:1].upper()}{said[1:]}"
         if traits.tells_stories:
             yield say("Under a story, anyone can press **Go on** or **Add my line**.")
         if traits.message_menu and self._is_on(traits.message_menu):
