@@ -101,4 +101,5 @@ def test_traditional_chinese_uses_its_own_words_but_leaves_the_users_alone():
         assert "「管理伺服器」權限" in say(
             "That is for a server's admins: it needs the Manage Server permission."
         )
+        assert "只有你" in say("Add {option} for a draft that only you see.", option="")
         assert say("A plugin's own {words}") == "A plugin's own {words}"

@@ -99,7 +99,7 @@ async def test_three_members_write_twelve_turns_across_a_restart_and_one_forgets
     shown, file = await read_it_all(cy, replies[0])
     assert file == told(range(1, 13))
     assert words("".join(shown).partition("\n-# ")[0]) == words(file)
-    assert f"12 turns, by <@{ann.id}> <@{bo.id}> <@{cy.id}>" in shown[-1]
+    assert f"12 turns, by <@{ann.id}>, <@{bo.id}>, <@{cy.id}>" in shown[-1]
 
     question = (await bo.slash(home.channel, "forget")).response
     assert "3 requests of yours" in question.content and "2 results" in question.content

@@ -57,7 +57,7 @@ class Storytelling(ResultFeature):
         credit = say(
             "{turns:,} {turns:turn|turns}, by {members} with Inkwright. Members' lines are bold.",
             turns=len(turns),
-            members=" ".join(members[:_MEMBERS_SHOWN]),
+            members=", ".join(members[:_MEMBERS_SHOWN]),
         )
         story = [run for text, is_own in passages(turns) for run in runs(text, is_bold=is_own)]
         file = as_file(f"{text_of(turns)}\n", "story.txt")
