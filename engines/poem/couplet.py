@@ -12,12 +12,18 @@ from inkwright.engines.poem.prosody.books import find_book
 from inkwright.engines.poem.prosody.checker import judge
 from inkwright.engines.poem.prosody.couplets import couplet
 from inkwright.engines.poem.prosody.tones import LEVEL
-from inkwright.engines.poem.script import converted, script_of, to_model_script
+from inkwright.engines.poem.script import converted, to_model_script
 from inkwright.engines.poem.understanding.account import account
 from inkwright.engines.poem.understanding.directions import CUT, read_directions
 from inkwright.engines.poem.understanding.glossary import by_chinese
 from inkwright.engines.poem.understanding.theme import theme_of
-from inkwright.engines.poem.writing.brief import Brief, book_asked, chinese_runs, subjects_asked
+from inkwright.engines.poem.writing.brief import (
+    Brief,
+    book_asked,
+    chinese_runs,
+    script_for,
+    subjects_asked,
+)
 from inkwright.engines.poem.writing.compose import bends
 from inkwright.engines.poem.writing.poet import Poet
 from inkwright.engines.poem.writing.verses import screened, write_verses
@@ -90,7 +96,7 @@ def _read_brief(options: CoupletOptions, themes: Themes, blocklist: Blocklist) -
         upper, about = "", f"{upper} {about}"
     said = read_directions(_A_REQUEST.sub(CUT, about))
     chosen_script = said.script or options.script
-    script = chosen_script or script_of(upper + about) or "simplified"
+    script = chosen_script or script_for(upper + about)
     clauses = chinese_runs(converted(upper, script) if chosen_script else upper) if upper else []
     length = 5 if said.form and said.form.startswith("五") else _USUAL_LENGTH
     template = couplet(list(map(len, clauses)) or [length])

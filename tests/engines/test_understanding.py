@@ -12,6 +12,7 @@ from inkwright.engines.poem.understanding.reading import read_subjects
 from inkwright.engines.poem.understanding.times import HOURS, SEASONS
 from inkwright.engines.poem.writing.brief import read_brief
 from inkwright.engines.text.blocklist import Blocklist
+from inkwright.language import speaking
 from inkwright.models.errors import InkwrightError
 
 
@@ -136,6 +137,12 @@ def test_directions_are_taken_out_of_the_text(text, said, rest):
 def test_the_occasion_and_the_time_rule_words_out(brief, text, avoided, allowed):
     words = brief(text).theme.avoided
     assert set(avoided.split()) <= words and words.isdisjoint(allowed.split())
+
+
+def test_a_text_that_shows_no_script_gets_its_readers(brief):
+    with speaking("zh-TW"):
+        assert [brief(text).script for text in ("spring", "东风")] == ["traditional", "simplified"]
+    assert brief("spring").script == "simplified"
 
 
 def test_love_for_a_parent_is_not_romance(brief):

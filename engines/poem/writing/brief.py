@@ -21,7 +21,7 @@ from inkwright.engines.poem.writing import layouts
 from inkwright.engines.poem.writing.layouts import Layout
 from inkwright.engines.text.blocklist import Blocklist
 from inkwright.han import HAN, HAN_RUN
-from inkwright.language import say
+from inkwright.language import current_language, say
 from inkwright.models.errors import InkwrightError
 from inkwright.models.verse.themes import Themes
 
@@ -53,7 +53,7 @@ def read_brief(options: PoemOptions, themes: Themes, blocklist: Blocklist) -> Br
     said = _directions(options)
     mode, own = said.mode or options.mode, said.own
     chosen_script: Script | None = _chosen(options, "script", said.script)
-    script = chosen_script or script_of(options.text + (options.theme or "")) or "simplified"
+    script = chosen_script or script_for(options.text + (options.theme or ""))
     if chosen_script and mode != "acrostic":
         own = converted(own, chosen_script)
 
@@ -130,6 +130,11 @@ def subjects_asked(said: Directions, themes: Themes) -> list[Subject]:
             " or /poem moonlight."
         )
     return subjects
+
+
+def script_for(text: str) -> Script:
+    """The one that it is typed in, or if it does not show, the one that its reader uses."""
+    return script_of(text) or ("traditional" if current_language() == "zh-TW" else "simplified")
 
 
 def chinese_runs(text: str) -> list[str]:
