@@ -1,4 +1,4 @@
-"""Prompts for measuring continuations. Nothing in the engine was tuned on these."""
+"""Prompts for measuring continuations. The engine was tuned on `FOR_TUNING`, and on no others."""
 
 import random
 import re
@@ -92,6 +92,32 @@ ABOUT_CHILDREN = [
     "The children were alone in the house with the new tutor.",
     "The prince bent over the sleeping child.",
     "Her mother kissed her good night and blew out the candle.",
+]
+FOR_TUNING = [
+    'The engines failed just as the shuttle entered the atmosphere.',
+    'I found the robot sitting in the garden, watching the bees.',
+    '*Zara checks the scanner and swears.*',
+    '"That planet was not there yesterday," said Kowalski.',
+    'The butler swore he had heard nothing, but Inspector Gale did not believe him.',
+    'i opened the envelope and a key fell out',
+    'Hana studied the footprints under the window and',
+    'He swung his axe at the orc',
+    '*Kael sighs and sits down.*',
+    'The witch gave Bren three stones and told him never to look back.',
+    'You wake in a dungeon. Your sword is gone.',
+    'zombie apocalypse survivors',
+    'Something was breathing under my bed.',
+    'Lucia wiped the mirror, and her reflection did not move.',
+    'The house is quiet now. Too quiet.',
+    'The raft hit the rapids and Diego lost his paddle.',
+    'We rode into the canyon at dawn.',
+    'He leaned closer. "I\'ve missed you," he said.',
+    'Amara hated him, which made it hard to explain why she kept his letters.',
+    'Alice is...',
+    'My sister called at midnight to say she had quit her job.',
+    'Ben and Yuki argued about the map all the way to the lake.',
+    'Once upon a time there was a fox who could not lie.',
+    'It was raining when the last bus left',
 ]
 
 _STARTS = (

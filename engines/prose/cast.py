@@ -12,6 +12,7 @@ _PEOPLE = {
     "male": "man men boy gentleman fellow father husband brother son uncle king prince duke mr sir",
     "female": "woman women girl lady mother wife sister daughter aunt queen princess mrs miss",
 }
+_OTHERS = "child children boys girls ladies people youth servant servants manager"
 
 
 @cache
@@ -24,7 +25,7 @@ def _listed() -> dict[str, frozenset[str]]:
 def strangers(story: str, is_name: Callable[[str], bool]) -> set[str]:
     """Words for people who are not in `story`, and the pronouns of a sex that it lacks."""
     words, listed = set(words_of(story)), _listed()
-    absent = set().union(*listed.values(), *map(str.split, _PEOPLE.values())) - words
+    absent = set().union(*listed.values(), *map(str.split, (*_PEOPLE.values(), _OTHERS))) - words
     names = {word.lower() for word in WORD.findall(story) if word.istitle()}
     if any(map(is_name, names - listed["male"] - listed["female"])):
         return absent  # That one may be of either sex.

@@ -1,5 +1,6 @@
 """Carrying a text on a token at a time, and taking back any word that breaks a rule."""
 
+import re
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -18,6 +19,7 @@ from inkwright.models.prose.model import Context
 
 _LONGEST_WORD = 40
 _LONGEST_NUMBER = 4  # Digits. A longer one may be somebody's, out of the training text.
+_CAPITALISED, _NAME_START = re.compile("[A-Z][a-z]{2,}"), 3
 _BEFORE_A_WORD = "\"'([-—/"  # A word may follow these with no space.
 
 
@@ -45,6 +47,7 @@ class StoryDraft:
         self._story = in_sentence_case(teller, remembered_part(scene.story))
         self._paragraph = self._story.rpartition("\n")[2]
         self._tokens = teller.model.tokenizer.encode(self._story)
+        self._name_starts = {name[:_NAME_START] for name in _CAPITALISED.findall(self._story)}
         self._steering = Steering(teller, scene, self._story, self._tokens)
         allowed = teller.fit_after(self._story)
         if self._story[-1] not in _BEFORE_A_WORD:
@@ -72,6 +75,7 @@ class StoryDraft:
         words = words_of(settled[start:])
         if (
             any(map(self._is_made_up, words))
+            or self._garbles_name(settled[start:])
             or (len(unfinished) > _LONGEST_WORD and unfinished.isascii())
             or (settled[start:].strip() and self._rules.forbid(settled, start))
         ):
@@ -99,12 +103,21 @@ class StoryDraft:
         return [step.token for step in self._steps[1:]]
 
     def _is_made_up(self, word: str) -> bool:
-        """Subwords can spell what is no word, or garble a name. Only cased scripts are judged."""
+        """Subwords can spell what is no word. Only cased scripts are judged."""
         if word in self._teller.lexicon:
             return False
         is_spelled = word.islower() and not word[0].isdigit()
         is_long_number = word[0].isdigit() and len(word) > _LONGEST_NUMBER
         return (is_spelled or is_long_number) and not self._rules.is_in_story(word)
+
+    def _garbles_name(self, text: str) -> bool:
+        """The pointer copies a name's start, and the network may finish another: Bren, Brennan."""
+        return any(
+            word[:_NAME_START] in self._name_starts
+            and self._teller.is_name(word)
+            and not self._rules.is_in_story(word.casefold())
+            for word in _CAPITALISED.findall(text)
+        )
 
     def _take_back_word(self, token: int) -> None:
         """Go back to where the offending word began, and rule out the token that began it."""

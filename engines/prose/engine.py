@@ -21,7 +21,7 @@ from inkwright.models.prose.recipes import PRESETS
 from inkwright.models.remote import RemoteModel
 from inkwright.models.sampler import Sampling, sample
 
-_FLOOR = 0.025
+_FLOOR = 0.04
 _STEPS_A_WORD = 10  # Ample for long words, and for words that are taken back.
 
 

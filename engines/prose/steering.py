@@ -24,7 +24,7 @@ _NARRATOR = 1.0  # For "I" or "you" at first, in a story that is told so.
 _STRANGER = 3.0  # Against a person who is not in the story.
 _NEW_NAME = 4.0
 _SUBJECT = 1.5  # For each thing that the user named, until it is used.
-_SPEECH = 1.5  # Against opening a quotation: its talk is emptier than its narration.
+_SPEECH = 2.0  # Against opening a quotation: its talk is emptier than its narration.
 _EARLY_BREAK = 3.0  # Against a new paragraph at first, since the scene often changes there.
 
 _RECENT_TOKENS = 80
@@ -43,6 +43,7 @@ class _Place(NamedTuple):
     is_speech: bool
     starts_sentence: bool
     follows_article: bool
+    takes_plain_verb: bool
     may_start_participle: bool
     may_end_participle: bool
 
@@ -56,6 +57,7 @@ class _Place(NamedTuple):
             is_speech=bool(closing_quotes(text)),
             starts_sentence=text[-1] in ".!?\n\"'",
             follows_article=last in _ARTICLES,
+            takes_plain_verb=last in voice.BEFORE_A_PLAIN_VERB,
             may_start_participle=last in voice.BEFORE_A_PARTICIPLE,
             may_end_participle=before in voice.BEFORE_A_PARTICIPLE,
         )
@@ -74,12 +76,13 @@ class Steering:
         ending = story[-_TELLING_CHARACTERS:]
         typed = ending[-len(scene.typed) :] if scene.typed else ""
         self._voice = None if self._is_verse else voice.Voice.of(ending, typed)
+        self._is_present = bool(self._voice and self._voice.is_present)
+        self._to_present = teller.to_present
         self._strangers = kinds.of(strangers(ending, teller.is_name))
         self._new_names = kinds.is_capital.copy()
         self._new_names[tokens] = False
-        self._things = np.zeros(len(kinds.begins_word), np.float32)
-        for thing in _things_in(typed[-_SUBJECT_CHARACTERS:] or story[:_SUBJECT_CHARACTERS]):
-            self._things[teller.model.tokenizer.encode(thing)[:1]] = _SUBJECT
+        things = _things_in(typed[-_SUBJECT_CHARACTERS:] or story[:_SUBJECT_CHARACTERS])
+        self._things = np.float32(_SUBJECT) * (kinds.of(things) & ~kinds.is_capital)
         usual = np.where(kinds.is_telling, _WEARINESS, _SLIGHT_WEARINESS) * kinds.begins_word
         self._weariness = (usual + self._things).astype(np.float32)
         self._leanings: dict[_Place, Floats] = {}
@@ -89,6 +92,11 @@ class Steering:
         place = _Place.after(self._paragraph, written, count)
         if place not in self._leanings:
             self._leanings[place] = self._leaning(place)
+        if self._is_present and not (place.is_speech or place.may_start_participle):
+            # The network chooses a verb well, but in the past: its present gets that chance.
+            past, plain, singular = self._to_present
+            present = plain if place.takes_plain_verb else singular
+            logits[present] = np.logaddexp(logits[present], logits[past])
         logits += self._leanings[place]
         if count > self._wanted:
             logits[self._endings] += _HASTE * (count - self._wanted)
@@ -122,7 +130,7 @@ class Steering:
             leaning[kinds.is_quote] -= _SPEECH * (not place.is_speech)
         elif not place.is_first:  # As in "Her name was", the user may be asking for one.
             leaning[self._new_names] -= _NEW_NAME
-            leaning[self._strangers] -= _STRANGER * (place.is_early and not place.is_speech)
+            leaning[self._strangers] -= _STRANGER * (1 if place.is_early else 0.5)
 
     def _keep_voice(self, leaning: Floats, place: _Place, told: voice.Voice) -> None:
         kinds = self._kinds

@@ -8,8 +8,9 @@ import numpy as np
 from inkwright.engines.prose.language import Lexicon
 from inkwright.engines.prose.memory import Memory
 from inkwright.engines.prose.token_kinds import TokenKinds
+from inkwright.engines.prose.voice import in_the_present
 from inkwright.engines.prose.words import unfinished_word
-from inkwright.models.arrays import Mask
+from inkwright.models.arrays import Ids, Mask
 from inkwright.models.fingerprints import Fingerprints
 from inkwright.models.prose.model import ProseModel
 
@@ -28,6 +29,7 @@ class Storyteller:
         # What each token would add after a letter.
         additions = [self.model.tokenizer.addition("a", token) for token in range(len(pieces))]
         self.kinds = TokenKinds(additions)
+        self.to_present = self._present_tenses()
         self.joins_word = np.array([bool(unfinished_word(text[:1])) for text in additions])
         self.starts_word = np.array([text.lstrip()[:1].isalnum() for text in additions])
         self._after_pause = self.writable & [not text.startswith(_PAUSES) for text in additions]
@@ -50,3 +52,11 @@ class Storyteller:
             len(self.model.tokenizer.encode(form)) for form in (word.lower(), word.capitalize())
         )
         return word.lower() not in self.lexicon or as_capital < as_small
+
+    def _present_tenses(self) -> Ids:
+        """(3, verbs): a past tense's token, and what begins its present after "I" and "she"."""
+        tokenizer, rows = self.model.tokenizer, []
+        for token in np.flatnonzero(self.kinds.is_past & ~self.kinds.is_capital).tolist():
+            if forms := in_the_present(tokenizer.pieces[token].strip(), self.lexicon.__contains__):
+                rows.append([token, *(tokenizer.encode(form)[0] for form in forms)])
+        return np.array(rows, np.intp).reshape(-1, 3).T

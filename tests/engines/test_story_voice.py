@@ -3,13 +3,14 @@ import re
 import pytest
 
 from inkwright.engines.prose.cast import strangers
-from inkwright.engines.prose.voice import Voice
+from inkwright.engines.prose.voice import Voice, in_the_present
 
 
 @pytest.mark.parametrize(
     ("story", "has_narrator", "addresses_reader", "is_present"),
     [
         ("Kael sighs and sits down.", False, False, True),
+        ("Draws his knife.", False, False, True),
         ("You wake in a dungeon. The door is locked.", False, True, True),
         ("I opened the envelope.", True, False, False),
         ('"I know you are there," said Hana.', False, False, False),
@@ -46,3 +47,20 @@ def test_those_who_are_not_in_a_story_are_strangers_to_it():
 def test_the_narration_keeps_its_tense_and_person(write_prose, prompt, slip):
     texts = [write_prose(prompt, seed, words=30).text for seed in range(8)]
     assert sum(bool(re.search(slip, re.sub('"[^"]*"', "", text))) for text in texts) <= 1
+
+
+@pytest.mark.parametrize(
+    ("past", "present"),
+    [
+        ("was", ("am", "is")),
+        ("went", ("go", "goes")),
+        ("said", ("say", "says")),
+        ("smiled", ("smile", "smiles")),
+        ("nodded", ("nod", "nods")),
+        ("cried", ("cry", "cries")),
+        ("reached", ("reach", "reaches")),
+        ("wicked", None),
+    ],
+)
+def test_a_past_tense_is_put_in_the_present(write_prose, past, present):
+    assert in_the_present(past, write_prose.model.lexicon.__contains__) == present
