@@ -1,6 +1,6 @@
 """Switch off each weight of the story decoder in turn, and count the fault that it is there for.
 
-    python benchmarks/story_steering.py [--model DIR]
+python benchmarks/story_steering.py [--model DIR]
 """
 
 import argparse
@@ -55,6 +55,11 @@ def drops_things(story: Generation) -> bool | None:
     return set(things).isdisjoint(words_of(story.text)) if things else None
 
 
+def drops_name(story: Generation) -> bool | None:
+    name = re.search("Zara|Kowalski|Hana|Kael|Bren|Lucia|Diego|Amara|Ben", story.lead)
+    return name[0] not in story.text if name else None
+
+
 # A measure is None for a prompt that it does not apply to.
 FAULTS: dict[str, tuple[str, Callable[[Generation], float | None]]] = {
     "_ECHO": ("Runs of three words that repeat", lambda s: repeated_share(s.lead, s.text, 3)),
@@ -67,6 +72,7 @@ FAULTS: dict[str, tuple[str, Callable[[Generation], float | None]]] = {
         lambda s: brings_in(r"(?<=[a-z,] )[A-Z][a-z]+", s, s.text),
     ),
     "_SUBJECT": ("Replies with none of the prompt's things", drops_things),
+    "_REMINDER": ("Replies without the prompt's name", drops_name),
     "_SPEECH": ("Words that are speech", lambda s: 1 - len(narration(s.text)) / len(s.text)),
     "_EARLY_BREAK": ("Openings with a new paragraph", lambda s: "\n" in opening(s)),
     "_HASTE": ("Replies 30% too long", lambda s: len(s.text.split()) > 1.3 * WORDS),

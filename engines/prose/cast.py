@@ -1,7 +1,8 @@
 """Who is in an English story, so far as single words tell."""
 
+import re
 import tomllib
-from collections.abc import Callable
+from collections.abc import Callable, Container
 from functools import cache
 from importlib.resources import files
 
@@ -13,6 +14,7 @@ _PEOPLE = {
     "female": "woman women girl lady mother wife sister daughter aunt queen princess mrs miss",
 }
 _OTHERS = "child children boys girls ladies people youth servant servants manager"
+_MAYBE_A_PERSON = re.compile(r"[A-Z](?<!\b[Ii]n .)(?<!\b[Tt]he .)(?<!\w.)[a-z]+\b(?! [A-Z][a-z])")
 
 
 @cache
@@ -34,3 +36,15 @@ def strangers(story: str, is_name: Callable[[str], bool]) -> set[str]:
         if words.isdisjoint(signs):
             absent.update(pronouns.split())
     return absent
+
+
+def people_named(text: str, known_words: Container[str]) -> dict[str, list[str]]:
+    """Each name that is a listed one or no known word, with the pronouns that may stand for it."""
+    listed, people = _listed(), {}
+    for name in _MAYBE_A_PERSON.findall(text):
+        word = name.lower()
+        if sexes := [sex for sex in _PRONOUNS if word in listed[sex]]:
+            people[name] = [_PRONOUNS[sex].split()[0] for sex in sexes]
+        elif word not in known_words or word in listed["surname"]:
+            people[name] = ["he", "she"]
+    return people

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from inkwright.engines.prose.capitals import in_sentence_case
+from inkwright.engines.prose.cast import people_named
 from inkwright.engines.prose.endings import finished, may_stop
 from inkwright.engines.prose.memory import remembered_part, shared_length
 from inkwright.engines.prose.quotes import adds_stray_quote, leaves_quote_open
@@ -19,7 +20,7 @@ from inkwright.models.prose.model import Context
 
 _LONGEST_WORD = 40
 _LONGEST_NUMBER = 4  # Digits. A longer one may be somebody's, out of the training text.
-_CAPITALISED, _NAME_START = re.compile("[A-Z][a-z]{2,}"), 3
+_NAME_START = re.compile("[A-Z][a-z]{2}")
 _BEFORE_A_WORD = "\"'([-—/"  # A word may follow these with no space.
 
 
@@ -47,7 +48,7 @@ class StoryDraft:
         self._story = in_sentence_case(teller, remembered_part(scene.story))
         self._paragraph = self._story.rpartition("\n")[2]
         self._tokens = teller.model.tokenizer.encode(self._story)
-        self._name_starts = {name[:_NAME_START] for name in _CAPITALISED.findall(self._story)}
+        self._name_starts = tuple(set(_NAME_START.findall(self._story)))
         self._steering = Steering(teller, scene, self._story, self._tokens)
         allowed = teller.fit_after(self._story)
         if self._story[-1] not in _BEFORE_A_WORD:
@@ -113,10 +114,8 @@ class StoryDraft:
     def _garbles_name(self, text: str) -> bool:
         """The pointer copies a name's start, and the network may finish another: Bren, Brennan."""
         return any(
-            word[:_NAME_START] in self._name_starts
-            and self._teller.is_name(word)
-            and not self._rules.is_in_story(word.casefold())
-            for word in _CAPITALISED.findall(text)
+            name.startswith(self._name_starts) and not self._rules.is_in_story(name.casefold())
+            for name in people_named(text, self._teller.lexicon)
         )
 
     def _take_back_word(self, token: int) -> None:

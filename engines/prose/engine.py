@@ -22,6 +22,7 @@ from inkwright.models.remote import RemoteModel
 from inkwright.models.sampler import Sampling, sample
 
 _FLOOR = 0.04
+_COOLING = 0.85  # At the creativity that suits poems and larger models, this network rambles.
 _STEPS_A_WORD = 10  # Ample for long words, and for words that are taken back.
 
 
@@ -60,7 +61,7 @@ class ContinueEngine:
         scene = Scene(request)
         model.lexicon.require_known_language(scene.typed)
         draft = StoryDraft(model, scene, request.deadline)
-        sampling = Sampling(request.options.creativity, _FLOOR)
+        sampling = Sampling(_COOLING * request.options.creativity, _FLOOR)
         steps = _STEPS_A_WORD * (scene.words + 20)
         sample(draft, sampling, np.random.default_rng(request.seed), steps, request.deadline)
         is_unheeded = scene.genre is not None and scene.genre not in model.model.genres

@@ -6,7 +6,7 @@ from typing import Literal
 from pydantic import Field
 
 from inkwright.engines.prose.prompts import as_prose, without_marks
-from inkwright.engines.protocol import Creativity, Generation, Options, Request
+from inkwright.engines.protocol import Generation, Options, Request
 from inkwright.engines.text.blocklist import Blocklist
 from inkwright.engines.text.children import ChildGuard
 from inkwright.engines.text.self_harm import refuse_self_harm
@@ -19,7 +19,6 @@ _ELLIPSIS = re.compile(r"(?<![.…])(?:\.\.\.|\. \. \.|…|。。。)[.…]*$")
 
 class ContinueOptions(Options, frozen=True):
     text: str = Field(max_length=4000, description="The story so far, such as: Alice is...")
-    creativity: Creativity = 0.7
     words: int = Field(default=60, ge=1, le=500, description="About how many words to add")
     genre: Genre = Field(default="auto", description="The kind of story")
 

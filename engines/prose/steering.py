@@ -9,9 +9,10 @@ from typing import NamedTuple
 import numpy as np
 
 from inkwright.engines.prose import voice
-from inkwright.engines.prose.cast import strangers
+from inkwright.engines.prose.cast import people_named, strangers
 from inkwright.engines.prose.language import common_words
 from inkwright.engines.prose.quotes import closing_quotes
+from inkwright.engines.prose.reminder import Reminder
 from inkwright.engines.prose.scene import Scene
 from inkwright.engines.prose.storyteller import Storyteller
 from inkwright.models.arrays import Floats, Ids
@@ -24,6 +25,8 @@ _NARRATOR = 1.0  # For "I" or "you" at first, in a story that is told so.
 _STRANGER = 3.0  # Against a person who is not in the story.
 _NEW_NAME = 4.0
 _SUBJECT = 1.5  # For each thing that the user named, until it is used.
+_REMINDER = 0.1  # For a name that was just typed, for each word until it has come back once.
+_PATIENCE = 1.0  # Against that at first, where a pronoun reads better.
 _SPEECH = 2.0  # Against opening a quotation: its talk is emptier than its narration.
 _EARLY_BREAK = 3.0  # Against a new paragraph at first, since the scene often changes there.
 
@@ -82,9 +85,14 @@ class Steering:
         self._new_names = kinds.is_capital.copy()
         self._new_names[tokens] = False
         things = _things_in(typed[-_SUBJECT_CHARACTERS:] or story[:_SUBJECT_CHARACTERS])
-        self._things = np.float32(_SUBJECT) * (kinds.of(things) & ~kinds.is_capital)
+        weight = _SUBJECT if typed else _SUBJECT / 2  # Or every turn would dwell on them.
+        self._things = np.float32(weight) * (kinds.of(things) & ~kinds.is_capital)
         usual = np.where(kinds.is_telling, _WEARINESS, _SLIGHT_WEARINESS) * kinds.begins_word
+        usual[kinds.is_hyphen] = _WEARINESS  # Or it strings them: tall, red-haired, clean-shaven…
         self._weariness = (usual + self._things).astype(np.float32)
+        recent = tokens[-_RECENT_TOKENS:]
+        named = people_named(scene.typed[-_SUBJECT_CHARACTERS:], teller.lexicon).items()
+        self._reminder = next((Reminder(teller, *person, recent) for person in named), None)
         self._leanings: dict[_Place, Floats] = {}
 
     def steer(self, logits: Floats, tokens: list[int], written: str, count: int) -> None:
@@ -98,6 +106,8 @@ class Steering:
             present = plain if place.takes_plain_verb else singular
             logits[present] = np.logaddexp(logits[present], logits[past])
         logits += self._leanings[place]
+        if self._reminder and _REMINDER:
+            self._reminder.steer(logits, tokens, written, _REMINDER * count - _PATIENCE)
         if count > self._wanted:
             logits[self._endings] += _HASTE * (count - self._wanted)
         recent = np.array(tokens[-_RECENT_TOKENS:], np.intp)

@@ -27,6 +27,7 @@ class TokenKinds:
         self.is_capital = self.begins_word & mask(lambda text: text[1:].istitle() and text != " I")
         self.ends_sentence = mask(_SENTENCE_MARK.search)
         self.is_quote = mask(lambda text: text.strip() in ('"', "'"))
+        self.is_hyphen = mask(lambda text: text == "-")
         self.is_line_break = mask(lambda text: text == "\n")
         self.is_past = self.begins_word & mask(lambda text: is_past(text[1:].lower()))
         self.ends_past = joins_word & mask(lambda text: text.endswith("ed"))

@@ -48,7 +48,9 @@ BEFORE_A_PARTICIPLE = frozenset(
 )
 
 _SPEECH = re.compile(r"""(?m)"[^"\n]*"?|(?<!\S)'[A-Z].*?(?:[,.!?]'|$)""")
-_ACTION = re.compile(r"(?m)^[A-Z][a-z]+[^\Wsuia]s (?:an?|the|his|her|their|up|down)\b")  # No subject.
+_ACTION = re.compile(
+    r"(?m)^[A-Z][a-z]+[^\Wsuia]s (?:an?|the|his|her|their|up|down)\b"
+)  # No subject.
 _SUBJECT_AND_VERB = re.compile(  # "Kael sighs", "she waits", "You enter the"
     r"\b(?:[Ss]?[Hh]e|[Ii]t|[Ss]ome(?:one|thing)|(?!The |His |Her |My |Our |Your |Their |Two |All )"
     r"[A-Z]\w+|\d+) [a-z]+[^\Wsuia]s\b|\b(?:I|[Yy]ou|[Ww]e) [a-z]+ (?:an?|the|in|into|up|my|your)\b"
