@@ -53,7 +53,6 @@ class Poet:
         self.choices = "".join(vocabulary.symbols[token] for token in self.tokens.tolist())
         self.choice_of = {symbol: choice for choice, symbol in enumerate(self.choices)}
         self.predictor = Predictor(self.model, self.tokens)
-        self.log_shares = np.log(shares[self.tokens] + 1e-3).astype(np.float32)
         doubled = self.themes.share([2 * symbol for symbol in self.choices])
         self.doubles = set(compress(self.choices, doubled))  # Those that poets double (叠字).
 

@@ -21,7 +21,6 @@ class Weights:
 
     association: float = 0.6  # For each unit by which a character goes with the theme.
     repeat: float = 6.0  # For a character used before. Half in free form: odes live by refrains.
-    plainness: float = 0.2  # Common characters are likely anywhere: this share is not merit.
     stock_phrase: float = 0.8  # For each factor of e by which a word is commoner than stock.
     parallel: float = 3.0  # For a pair of characters that are alike in every way.
     coinage: float = 5.0  # For a word that no poet used, made with a character of the user's.

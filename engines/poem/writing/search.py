@@ -1,20 +1,20 @@
 """Filling a template by a stochastic beam search, with masks that keep every draft in meter."""
 
-from collections import defaultdict
 from collections.abc import Iterator
 
 import numpy as np
 
-from inkwright.engines.poem.prosody.template import Cell, Template
-from inkwright.engines.poem.script import as_read, to_model_script, to_script
+from inkwright.engines.poem.prosody.template import Template
+from inkwright.engines.poem.script import as_read, to_script
 from inkwright.engines.poem.writing import scoring
 from inkwright.engines.poem.writing.draft import OPEN, Draft
+from inkwright.engines.poem.writing.masks import Masks
 from inkwright.engines.poem.writing.page import Page, Step
 from inkwright.engines.poem.writing.plans import Plan, make_plans
-from inkwright.engines.poem.writing.poet import ANY_SOUND, Poet
+from inkwright.engines.poem.writing.poet import Poet
 from inkwright.engines.poem.writing.screen import Screen
 from inkwright.engines.poem.writing.spec import Poem, PoemSpec
-from inkwright.models.arrays import Floats, Ids, Mask
+from inkwright.models.arrays import Floats, Ids
 from inkwright.models.verse.beam import Beam
 
 _WIDTH, _DRAWS = 8, 3  # Drafts that are kept, and characters that each draws for a cell.
@@ -35,15 +35,15 @@ class Search:
     ) -> None:
         """`luck` is the scale, in nats, of the noise that each character adds to a score."""
         self._poet, self._spec, self._template, self._weights = poet, spec, template, weights
-        self._sounds, self._screen = poet.sounds(spec.book), Screen(poet, spec)
+        self._screen = Screen(poet, spec)
         self._luck, self._rng = luck, rng
-        plans = make_plans(spec, template, self._sounds, _WIDTH, rng)
+        plans = make_plans(spec, template, poet.sounds(spec.book), _WIDTH, rng)
         self._drafts, self._scores = list(map(Draft.of, plans)), np.zeros(len(plans))
 
         page = Page(template, poet.model, has_meter=spec.template is not None)
         self._steps = _steps_that_matter(page.steps, plans)
         self._positions = {step.cell: step.position for step in page.steps}
-        self._copies = _copies(template, plans[0].given)
+        self._masks = Masks(poet, spec, template, plans[0].given)
         pages = np.stack([page.tokens(plan.given) for plan in plans])
         given = np.zeros(pages.shape, bool)
         for step in self._steps:
@@ -53,10 +53,8 @@ class Search:
         self._bias = weights.association * scoring.associations(poet, spec.theme)
         self._bias[self._screen.barred] = -np.inf
         self._repeat = weights.repeat / (1 if spec.template else 2)
-        # The user's characters count as used from the start, so that they are not echoed.
-        self._discarded = to_model_script(spec.discarded)
         self._used = np.zeros((len(plans), len(poet.choices)), bool)
-        self._used[:, poet.twins(self._discarded + "".join(plans[0].given.values()))] = True
+        self._used[:, self._masks.reserved] = True
         self._is_first = True
         self._look_ahead()
 
@@ -92,48 +90,19 @@ class Search:
         step = self._steps[0]
         log_chances, rows = self._beam.predict(step.time)
         self._log_chances = log_chances[rows]
-        stale = self._used.copy()
+        repeats = self._used.copy()
         for row, draft in enumerate(self._drafts):
-            stale[row, self._doubling(draft, step.cell)] = False
-        steering = np.where(stale, np.minimum(self._bias, -self._repeat), self._bias)
+            repeats[row, self._masks.doubling(draft, step.cell)] = False
+        steering = np.where(repeats, np.minimum(self._bias, -self._repeat), self._bias)
         self._steered = self._log_chances + steering
         plans = {draft.plan for draft in self._drafts}
         coinages = {plan: scoring.coinages(self._poet, plan, step.cell) for plan in plans}
-        for draft, logits, is_stale in zip(self._drafts, self._steered, stale, strict=True):
+        for draft, logits, is_repeat in zip(self._drafts, self._steered, repeats, strict=True):
             if draft[step.cell] == OPEN:
                 logits -= self._weights.coinage * coinages[draft.plan]
-                self._keep_to_the_meter(draft, logits, is_stale)
+                self._masks.apply(logits, draft, step.cell, is_repeat)
             else:
                 logits[:] = -np.inf
-
-    def _doubling(self, draft: Draft, cell: Cell) -> list[int]:
-        """Doubling a character (叠字) is an ornament, if poets do and this is its only use."""
-        line, column = cell
-        return [
-            self._poet.choice_of[beside]
-            for other in (column - 1, column + 1)
-            if (beside := draft[line, other]) in self._poet.doubles
-            and max(column, other) not in self._template.lines[line].pauses
-            and "".join([*draft.lines, self._discarded]).count(beside) == 1
-        ]
-
-    def _cells_now(self, draft: Draft) -> list[Cell]:
-        """The next cell and those that repeat it, unless no one tone could suit them all."""
-        cell = self._steps[0].cell
-        cells = [other for other in self._copies.get(cell, []) if draft[other] == OPEN]
-        return cells if cells and draft.constraints.open_tones(cells) else [cell]
-
-    def _keep_to_the_meter(self, draft: Draft, logits: Floats, is_stale: Mask) -> None:
-        constraints, cells = draft.constraints, self._cells_now(draft)
-        tones = constraints.open_tones(cells) if self._spec.template else ANY_SOUND
-        logits += self._sounds.tone_bars[tones]
-        rhymes = list(filter(None, map(constraints.rhyme_at, cells)))
-        for rhyme in rhymes:
-            families = np.uint64(constraints.open_families(rhyme))
-            logits[self._sounds.rhymes[rhyme.tone] & families == 0] = -np.inf
-        # No character may rhyme twice, nor stand in both halves of a couplet.
-        if rhymes or self._template.genre == "couplet":
-            logits[is_stale] = -np.inf
 
     def _survivors(self, choices: Ids) -> Iterator[tuple[int, Draft, float]]:
         """The best new drafts, each with its parent's row and its score."""
@@ -169,7 +138,6 @@ class Search:
         merit: Floats = np.where(
             is_open, self._steered[rows, choices], self._log_chances[rows, choices]
         )
-        merit -= weights.plainness * poet.log_shares[choices]
         merit -= weights.stock_phrase * scoring.staleness(poet, drafts, cell, characters)
         merit -= weights.fragment * scoring.fragments(self._spec.told, drafts, cell, characters)
         likeness = scoring.parallelism(poet, self._template, drafts, cell, characters)
@@ -180,7 +148,7 @@ class Search:
         step, spec = self._steps[0], self._spec
         number, draft = step.cell[0], parent
         if parent[step.cell] == OPEN:
-            written = parent.written(self._cells_now(parent), character)
+            written = parent.written(self._masks.cells_with(parent, step.cell), character)
             if not written or self._screen.forbids(written.lines[number]):
                 return None, 0
             draft = written
@@ -195,7 +163,7 @@ class Search:
         cell, beam = self._steps[0].cell, self._beam
         beam.keep(rows)
         self._drafts, self._used = drafts, self._used[rows]
-        for copy in self._copies.get(cell, [cell]):
+        for copy in self._masks.copies.get(cell, [cell]):
             characters = "".join(draft[copy] for draft in drafts)
             beam.pages[:, self._positions[copy]] = self._poet.model.vocabulary.encode(characters)
         for row, draft in enumerate(drafts):
@@ -209,21 +177,3 @@ def _steps_that_matter(steps: list[Step], plans: list[Plan]) -> list[Step]:
         return steps
     ends = [n for n, step in enumerate(steps) if step.ends_clause and n >= opened[-1]]
     return steps[opened[0] : ends[:2][-1] + 1]
-
-
-def _copies(template: Template, given: dict[Cell, str]) -> dict[Cell, list[Cell]]:
-    """For each cell that shares its character with others, all the open ones that do.
-
-    A tune has its refrains (叠), and a couplet repeats a character where its upper half did.
-    """
-    groups: defaultdict[object, list[Cell]] = defaultdict(list)
-    for copy, source in template.repeats.items():
-        while source in template.repeats:
-            source = template.repeats[source]
-        groups[source] += [copy] if groups[source] else [source, copy]
-    for upper, lower in template.parallels if template.genre == "couplet" else ():
-        for column in range(template.lines[upper].length):
-            if (upper, column) in given:
-                groups[given[upper, column]].append((lower, column))
-    opened = ([cell for cell in cells if cell not in given] for cells in groups.values())
-    return {cell: cells for cells in opened for cell in cells}
