@@ -72,7 +72,7 @@ FAULTS: dict[str, tuple[str, Callable[[Generation], float | None]]] = {
         lambda s: brings_in(r"(?<=[a-z,] )[A-Z][a-z]+", s, s.text),
     ),
     "_SUBJECT": ("Replies with none of the prompt's things", drops_things),
-    "_REMINDER": ("Replies without the prompt's name", drops_name),
+    "Reminder": ("Replies without the prompt's name", drops_name),
     "_SPEECH": ("Words that are speech", lambda s: 1 - len(narration(s.text)) / len(s.text)),
     "_EARLY_BREAK": ("Openings with a new paragraph", lambda s: "\n" in opening(s)),
     "_HASTE": ("Replies 30% too long", lambda s: len(s.text.split()) > 1.3 * WORDS),
@@ -86,7 +86,7 @@ def main() -> None:
     prompts = story_prompts.FOR_TUNING
     usual = in_rounds(teller, prompts, 5 * len(prompts))
     for weight, (fault, measure) in FAULTS.items():
-        with patch.object(steering, weight, 0):
+        with patch.object(steering, weight, (lambda *_: None) if weight == "Reminder" else 0):
             without = in_rounds(teller, prompts, len(usual))
         off, on = ([m for m in map(measure, each) if m is not None] for each in (without, usual))
         print(f"{fault}: {np.mean(off):.1%} without {weight}, and {np.mean(on):.1%} with it")

@@ -2,10 +2,12 @@
 
 import re
 
+from inkwright.engines.prose.language import ENGLISH, language_of
 from inkwright.engines.prose.storyteller import Storyteller
 from inkwright.engines.prose.words import WORD
 
 _FEWEST_TITLE_WORDS = 4  # Fewer words with capitals may be a name.
+_TELLING_CHARACTERS = 500
 _SENTENCE_START = re.compile(r"""(?:\A|\n|[.!?]["']? | ")["']?\Z""")
 _SHOUTED = re.compile(r"\b[A-Z]{2,}\b")
 _SMALL_OPENING = re.compile(r"""^["']?[a-z]""", re.MULTILINE)
@@ -17,7 +19,9 @@ _HASTY = re.compile(rf"\b(?:{'|'.join(_IN_FULL)})\b")
 def in_sentence_case(teller: Storyteller, story: str) -> str:
     """Without capitals that only shout or make a headline, and with those that were left out."""
     story = "\n".join(_calmed(teller, paragraph) for paragraph in story.split("\n"))
-    if "don" not in teller.lexicon:  # Other languages have their own uses for "i".
+    if (
+        language_of(story[-_TELLING_CHARACTERS:]) != ENGLISH
+    ):  # Other languages have their own uses for "i".
         return story
     story = _HASTY.sub(lambda word: _IN_FULL[word[0]], story)
     return _SMALL_OPENING.sub(lambda opening: opening[0].upper(), story)

@@ -11,6 +11,8 @@ from inkwright.engines.text.tables import read_rows
 from inkwright.han import HAN_RUN
 from inkwright.models.errors import InkwrightError
 
+ENGLISH = "English"
+
 _NAME = re.compile(r"(?<=[\w,] )[A-Z][^\W\dA-Z]+\b")
 _FILE = "lexicon.txt"
 _RARE = 1e-6  # A word with less than this share of a corpus may be a foreign quotation.
@@ -38,7 +40,7 @@ class Lexicon:
         words = self._words | {word for word, count in counts.items() if count > least}
         return Lexicon(filter(str.isalpha, words))
 
-    def __contains__(self, word: str) -> bool:
+    def __contains__(self, word: object) -> bool:
         return word in self._words
 
     def require_known_language(self, prompt: str) -> None:
@@ -60,14 +62,24 @@ class Lexicon:
         if len(self._words) < _SMALLEST_LEXICON:
             return False
         words = set(words_of(_NAME.sub("", prompt)))
-        signs = {name: len(words & common) for name, common in common_words().items()}
+        signs = _signs(words)
         unknown = [word for word in words if word.isalpha() and word not in self._words]
-        if not signs["English"] and sum(not word.isascii() for word in unknown) >= _FEWEST_SIGNS:
+        if not signs[ENGLISH] and sum(not word.isascii() for word in unknown) >= _FEWEST_SIGNS:
             return True
-        likeliest = max(signs, key=signs.__getitem__)  # English, where others only equal it.
+        likeliest = language_of(prompt)
         common = common_words()[likeliest]
         is_known = len(common & self._words) >= _LEAST_KNOWN * len(common)
         return signs[likeliest] >= _FEWEST_SIGNS and not is_known
+
+
+def language_of(text: str) -> str:
+    """By its commonest words. It is English unless another has more signs."""
+    signs = _signs(set(words_of(_NAME.sub("", text))))
+    return max(signs, key=signs.__getitem__)
+
+
+def _signs(words: set[str]) -> dict[str, int]:
+    return {language: len(words & common) for language, common in common_words().items()}
 
 
 @cache

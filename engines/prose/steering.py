@@ -4,14 +4,13 @@ Every weight is in logits.
 """
 
 import re
-from typing import NamedTuple
 
 import numpy as np
 
 from inkwright.engines.prose import voice
 from inkwright.engines.prose.cast import people_named, strangers
-from inkwright.engines.prose.language import common_words
-from inkwright.engines.prose.quotes import closing_quotes
+from inkwright.engines.prose.language import ENGLISH, common_words, language_of
+from inkwright.engines.prose.place import ARTICLES, Place
 from inkwright.engines.prose.reminder import Reminder
 from inkwright.engines.prose.scene import Scene
 from inkwright.engines.prose.storyteller import Storyteller
@@ -31,82 +30,56 @@ _SPEECH = 2.0  # Against opening a quotation: its talk is emptier than its narra
 _EARLY_BREAK = 3.0  # Against a new paragraph at first, since the scene often changes there.
 
 _RECENT_TOKENS = 80
-_OPENING_WORDS = 30
 _TELLING_CHARACTERS = 1500  # Of the story's end, which give its voice and its people.
 _SUBJECT_CHARACTERS = 200  # Of what was just typed, or else of the story's start.
-_ARTICLES = "the a an his her my your our their that".split()
-_THING = re.compile(rf"\b(?i:{'|'.join(_ARTICLES)}) ([a-z]+)(?: ([a-z]+)(?=[.,]))?")
-
-
-class _Place(NamedTuple):
-    """Where the next token stands."""
-
-    is_first: bool
-    is_early: bool
-    is_speech: bool
-    starts_sentence: bool
-    follows_article: bool
-    takes_plain_verb: bool
-    may_start_participle: bool
-    may_end_participle: bool
-
-    @classmethod
-    def after(cls, paragraph: str, written: str, count: int) -> "_Place":
-        text = paragraph + written
-        *_, before, last = ["", "", *text[-30:].lower().replace("'", " ").split()]
-        return cls(
-            is_first=not written,
-            is_early=count < _OPENING_WORDS,
-            is_speech=bool(closing_quotes(text)),
-            starts_sentence=text[-1] in ".!?\n\"'",
-            follows_article=last in _ARTICLES,
-            takes_plain_verb=last in voice.BEFORE_A_PLAIN_VERB,
-            may_start_participle=last in voice.BEFORE_A_PARTICIPLE,
-            may_end_participle=before in voice.BEFORE_A_PARTICIPLE,
-        )
+_THING = re.compile(rf"\b(?i:{'|'.join(ARTICLES)}) ([a-z]+)(?: ([a-z]+)(?=[.,]))?")
 
 
 class Steering:
     def __init__(self, teller: Storyteller, scene: Scene, story: str, tokens: list[int]) -> None:
         """`story` and its `tokens` are as the network has read them."""
-        self._kinds = kinds = teller.kinds
+        self._kinds, self._to_present = teller.kinds, teller.to_present
         self._wanted, self._paragraph = scene.words, story.rpartition("\n")[2]
         self._tokens = np.array(tokens)
-        self._is_verse = teller.model.is_verse
+        model, kinds = teller.model, teller.kinds
+        self._is_verse = model.is_verse
         self._endings = kinds.ends_sentence | (kinds.is_line_break & self._is_verse)
-        # A model that was taught one server's books should bring their people and manner along.
-        self._is_general = bool(teller.model.genres) and not len(teller.model.phrasebook.phrases)
+        self._leanings: dict[Place, Floats] = {}
+
         ending = story[-_TELLING_CHARACTERS:]
         typed = ending[-len(scene.typed) :] if scene.typed else ""
-        self._voice = None if self._is_verse else voice.Voice.of(ending, typed)
-        self._is_present = bool(self._voice and self._voice.is_present)
-        self._to_present = teller.to_present
+        has_voice = language_of(ending) == ENGLISH and not self._is_verse
+        self._voice = voice.Voice.of(ending, typed) if has_voice else None
+
+        # A model that was taught one server's books should bring their people and manner along.
+        self._is_general = bool(model.genres) and not len(model.phrasebook.phrases)
         self._strangers = kinds.of(strangers(ending, teller.is_name))
         self._new_names = kinds.is_capital.copy()
         self._new_names[tokens] = False
+        named = people_named(scene.typed[-_SUBJECT_CHARACTERS:], teller.lexicon).items()
+        recent = tokens[-_RECENT_TOKENS:]
+        self._reminder = next((Reminder(teller, *person, recent) for person in named), None)
+
         things = _things_in(typed[-_SUBJECT_CHARACTERS:] or story[:_SUBJECT_CHARACTERS])
         weight = _SUBJECT if typed else _SUBJECT / 2  # Or every turn would dwell on them.
         self._things = np.float32(weight) * (kinds.of(things) & ~kinds.is_capital)
         usual = np.where(kinds.is_telling, _WEARINESS, _SLIGHT_WEARINESS) * kinds.begins_word
         usual[kinds.is_hyphen] = _WEARINESS  # Or it strings them: tall, red-haired, clean-shaven…
         self._weariness = (usual + self._things).astype(np.float32)
-        recent = tokens[-_RECENT_TOKENS:]
-        named = people_named(scene.typed[-_SUBJECT_CHARACTERS:], teller.lexicon).items()
-        self._reminder = next((Reminder(teller, *person, recent) for person in named), None)
-        self._leanings: dict[_Place, Floats] = {}
 
     def steer(self, logits: Floats, tokens: list[int], written: str, count: int) -> None:
         """Change the `logits` of what follows `tokens`, which are `written` in `count` words."""
-        place = _Place.after(self._paragraph, written, count)
+        place = Place.after(self._paragraph, written, count)
         if place not in self._leanings:
             self._leanings[place] = self._leaning(place)
-        if self._is_present and not (place.is_speech or place.may_start_participle):
+        is_present = self._voice and self._voice.is_present
+        if is_present and not (place.is_speech or place.may_start_participle):
             # The network chooses a verb well, but in the past: its present gets that chance.
             past, plain, singular = self._to_present
             present = plain if place.takes_plain_verb else singular
             logits[present] = np.logaddexp(logits[present], logits[past])
         logits += self._leanings[place]
-        if self._reminder and _REMINDER:
+        if self._reminder:
             self._reminder.steer(logits, tokens, written, _REMINDER * count - _PATIENCE)
         if count > self._wanted:
             logits[self._endings] += _HASTE * (count - self._wanted)
@@ -123,7 +96,7 @@ class Steering:
         followers: Ids = tokens[at + 1]
         return followers[self._kinds.begins_word[followers] & ~self._kinds.is_capital[followers]]
 
-    def _leaning(self, place: _Place) -> Floats:
+    def _leaning(self, place: Place) -> Floats:
         leaning = self._things * place.follows_article
         if place.is_early and not self._is_verse:
             leaning[self._kinds.is_line_break] -= _EARLY_BREAK
@@ -133,7 +106,7 @@ class Steering:
             self._keep_voice(leaning, place, self._voice)
         return leaning
 
-    def _keep_cast(self, leaning: Floats, place: _Place) -> None:
+    def _keep_cast(self, leaning: Floats, place: Place) -> None:
         kinds = self._kinds
         if place.starts_sentence:  # Any word has a capital here, so only listed names are known.
             leaning[self._strangers & kinds.is_capital] -= _STRANGER
@@ -142,7 +115,7 @@ class Steering:
             leaning[self._new_names] -= _NEW_NAME
             leaning[self._strangers] -= _STRANGER * (1 if place.is_early else 0.5)
 
-    def _keep_voice(self, leaning: Floats, place: _Place, told: voice.Voice) -> None:
+    def _keep_voice(self, leaning: Floats, place: Place, told: voice.Voice) -> None:
         kinds = self._kinds
         for is_used, words in (
             (told.has_narrator, voice.FIRST_PERSON),
@@ -158,4 +131,4 @@ class Steering:
 
 def _things_in(text: str) -> set[str]:
     words = {word for found in _THING.findall(text) for word in found if len(word) > 2}
-    return {word for word in words - common_words()["English"] if not voice.is_past(word)}
+    return {word for word in words - common_words()[ENGLISH] if not voice.is_past(word)}

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Sequence
 
 import numpy as np
 
-from inkwright.engines.prose.language import common_words
+from inkwright.engines.prose.language import ENGLISH, common_words
 from inkwright.engines.prose.voice import is_past
 from inkwright.engines.prose.words import WORD, unfinished_word
 from inkwright.models.arrays import Mask
@@ -35,7 +35,7 @@ class TokenKinds:
         for token in np.flatnonzero(self.begins_word).tolist():
             self._beginnings[additions[token].strip().lower()].append(token)
         is_long = mask(lambda text: len(text.strip()) >= _SHORTEST_TELLING_WORD)
-        is_common = self.of(common_words()["English"])
+        is_common = self.of(common_words()[ENGLISH])
         # A word that a reader notices when it comes again.
         self.is_telling = self.begins_word & is_long & ~is_common & ~self.is_capital
 
