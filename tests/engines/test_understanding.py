@@ -74,12 +74,12 @@ def test_names_are_kept_whole(brief, text, names):
     ("text", "keywords", "avoided"),
     [
         ("不想上班", ["簿書", "倦"], "喜"),
-        ("不开心", ["愁"], "歡"),
+        ("不开心", ["愁", "淚"], "歡"),
         ("I don't want to work", ["簿書", "倦"], "喜"),
-        ("not happy", ["愁"], "歡"),
-        ("我不知道怎么感谢妈妈", ["寸心", "慈母"], "愁"),
-        ("祝你永不孤单", ["寬"], "孤"),
-        ("别难过了", ["寬"], "愁"),
+        ("not happy", ["愁", "淚"], "歡"),
+        ("我不知道怎么感谢妈妈", ["多謝", "慈母"], "愁"),
+        ("祝你永不孤单", ["寬", "開懷"], "孤"),
+        ("别难过了", ["寬", "開懷"], "愁"),
         ("没有月亮", ["無月"], "明月"),
         ("写首雪的诗，不要写花和柳", ["雪"], "花 柳"),
         ("stars without the moon", ["星"], "月"),
@@ -146,7 +146,8 @@ def test_a_text_that_shows_no_script_gets_its_readers(brief):
 
 
 def test_love_for_a_parent_is_not_romance(brief):
-    assert brief("I love you, mom").keywords == brief("我爱妈妈").keywords == ["慈母"]
+    for text in ("I love you, mom", "我爱妈妈"):
+        assert [topic.imagery[0] for topic in brief(text).theme.topics] == ["慈母"]
     assert "鴛鴦" in brief("我爱我的老婆").theme.topics[0].imagery
 
 

@@ -28,6 +28,8 @@ def unfitting_words(tags: Collection[str], is_gift: bool, is_modern: bool) -> se
         {*_OMENS, "court"} if is_gift else {"death", "sickness", "court"} if is_modern else set()
     )
     kinds -= omens_asked(tags)
+    if is_gift and not omens_asked(tags):
+        kinds.add("misgiving")
     if "glad" not in tags and not {"death", "grief"}.isdisjoint(tags):
         kinds.add("merriment")
     return {word for kind in kinds for word in _words()[kind]}

@@ -8,7 +8,6 @@ import numpy as np
 
 from inkwright.engines.poem.script import to_model_script
 from inkwright.engines.poem.understanding.moods import omens_asked, omens_in, unfitting_words
-from inkwright.engines.poem.understanding.reading import is_known
 from inkwright.engines.poem.understanding.subjects import Subject
 from inkwright.engines.poem.understanding.times import CYCLES, Cycle
 from inkwright.engines.poem.understanding.topics import OCCASION, WEAK, Topic, topic_of
@@ -38,6 +37,9 @@ class Theme:
                 has_room = len(kept) < (_FROM_A_SENTENCE if topic.rank < WEAK else 1)
                 if has_room and set(word).isdisjoint("".join(kept)):
                     kept.append(word)
+        # One image alone seldom shows which occasion, or which modern thing, is meant.
+        if len(kept) == 1 and self.topics[0].subject.entry and self.topics[0].is_borrowed:
+            kept += [w for w in self.topics[0].imagery if set(w).isdisjoint(kept[0])][:1]
         return kept
 
     @property
@@ -130,7 +132,8 @@ def _belongs(topic: Topic, topics: Sequence[Topic], mood: set[str]) -> bool:
 def _may_be_somebody(subject: Subject, themes: Themes) -> bool:
     """A keyword that nothing knows is most often a nickname."""
     word = to_model_script(subject.word, "simplified")
-    is_strange = subject.is_listed and not (subject.entry or is_known(word, themes))
+    parts = [word, *map(str.__add__, word, word[1:])]
+    is_strange = subject.is_listed and not (subject.entry or themes.share(parts).any())
     return subject.is_name or "person" in subject.tags or is_strange
 
 

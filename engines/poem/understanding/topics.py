@@ -30,6 +30,12 @@ class Topic:
     is_as_typed: bool = False  # Whether the keyword is the user's own word.
 
     @property
+    def is_borrowed(self) -> bool:
+        """Whether its keyword is only an image of it, as 同心 is of a wedding."""
+        own = to_model_script(self.subject.word, "simplified")
+        return not self.is_as_typed and set(own).isdisjoint("".join(self.keywords))
+
+    @property
     def rank(self) -> int:
         entry = self.subject.entry
         if "wish" in self.tags or self.subject.is_name:
