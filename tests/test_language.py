@@ -36,6 +36,7 @@ def messages_in_the_source():
                 "InkwrightError",
                 "GentleRefusal",
                 "NotLearned",
+                "Busy",
             ):
                 assert not isinstance(node.args[0], ast.JoinedStr), f"{path}:{node.lineno}"
                 if isinstance(node.args[0], ast.Constant):

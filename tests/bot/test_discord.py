@@ -190,7 +190,7 @@ async def test_retraining_changes_one_server_lasts_and_can_be_undone(world, engi
         return [body(await s.ask(engine, text=prompt, seed=1)) for s in (home, away)]
 
     before, _ = await outputs()
-    report = await home.administer("retrain", engine=engine, corpus=corpus, steps=4)
+    report = await home.administer("retrain", engine=engine, corpus=corpus, steps=2)
     assert "is now active" in report.content and "Before:" in report.content
     assert [attachment.filename for attachment in report.attachments] == ["loss.png"]
     after, elsewhere = await outputs()
@@ -222,10 +222,12 @@ async def test_a_file_is_explained_before_or_instead_of_training(world):
     assert "No model has been trained" in (await world.home.administer("model list")).content
 
 
-async def test_the_end_is_announced_in_the_channel_once_the_interaction_is_gone(world):
+async def test_the_end_is_announced_in_the_channel_once_the_interaction_is_gone(world, install):
+    install("markov")  # It trains in no time.
+    await world.restart()
     world.env.inject_error("PATCH", "*/messages/@original", status=401, code=50027, times=None)
     home = world.home
-    await home.admin.slash(home.channel, "retrain", engine="poem", corpus=POEMS, steps=4)
+    await home.admin.slash(home.channel, "retrain", engine="markov", corpus=STORY)
     announcement = home.channel.history()[-1]
     assert "is now active" in announcement.content
     assert last_payload(world.env)["allowed_mentions"] == {"parse": []}

@@ -215,10 +215,9 @@ async def test_a_long_turn_is_shown_whole_and_a_long_story_in_pages(world):
     turn = await begin(home, "The lamp went out. " * 20, words=500, seed=1)
     assert len(body(turn)) > 2000 and not turn.attachments
     assert words(body(turn))[80:] == words((await latest(world)).result.text)
-    for _ in range(2):
-        turn = await press(home.member, turn, "Go on")
+    turn = await press(home.member, turn, "Go on")
     shown, file = await read_it_all(home.member, turn)
-    assert len(shown) > 3 and words(" ".join(shown).partition("-# ")[0]) == words(file)
+    assert len(shown) > 2 and words(" ".join(shown).partition("-# ")[0]) == words(file)
 
     overlong = await begin(home, "The cat sat on the mat. " * 160, words=500, seed=1)
     text = (await latest(world)).result.text

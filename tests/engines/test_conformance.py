@@ -1,27 +1,32 @@
 from dataclasses import replace
 
 import pytest
-from corpora import robot_paragraphs
+from corpora import TOWER, robot_paragraphs
 
 from inkwright.engines.conformance import check_engine
-from inkwright.engines.poem.engine import PoemEngine
-from inkwright.engines.prose.engine import ContinueEngine
 from inkwright.engines.registry import installed_engines
 from inkwright.engines.traits import Traits
 
 
-def test_the_poem_engine_conforms(poem_file):
-    check_engine(PoemEngine(), "春", poem_file, steps=4)
+@pytest.mark.parametrize(
+    ("name", "prompt"),
+    [("poem", "春"), ("couplet", "海阔凭鱼跃"), ("check", TOWER), ("continue", "Alice is...")],
+)
+def test_a_built_in_engine_conforms(name, prompt):
+    check_engine(installed_engines(name)[name], prompt)
 
 
-@pytest.mark.parametrize("name", ["check", "couplet"])
-def test_the_engines_that_share_its_models_conform(name):
-    check_engine(installed_engines(name)[name], "白日依山尽，黄河入海流")
+def test_the_example_conforms_as_a_learner_and_one_that_learns_nothing_does_not(install, tmp_path):
+    from inkwright_markov import MarkovEngine
 
+    class Idle(MarkovEngine):
+        def train(self, lesson, folder):
+            return super().train(replace(lesson, training=[]), folder)
 
-def test_the_continue_engine_conforms(tmp_path):
     (tmp_path / "robots.txt").write_text("\n".join(robot_paragraphs()))
-    check_engine(ContinueEngine(), "Alice is...", tmp_path / "robots.txt", steps=4)
+    check_engine(MarkovEngine(), "The keeper", tmp_path / "robots.txt")
+    with pytest.raises(AssertionError, match="did not lower"):
+        check_engine(Idle(), "The keeper", tmp_path / "robots.txt")
 
 
 @pytest.mark.parametrize(
