@@ -47,7 +47,7 @@ class Retraining(_Section, frozen=True):
     max_upload_mib: float = Field(default=10, gt=0)
     max_unpacked_mib: float = Field(default=40, gt=0)
     disk_mib: float = Field(default=200, gt=0)
-    # For each 10 MiB of files. These two hold at the command line too.
+    # For a small corpus; they grow with its size. These two hold at the command line too.
     max_reading_seconds: float = Field(default=17, gt=0)
     max_reading_mib: float = Field(default=500, gt=0)
 

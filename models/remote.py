@@ -27,6 +27,10 @@ class RemoteFailure(InkwrightError):
     """For the operator, in English. It quotes nothing: a server may echo the key or the prompt."""
 
 
+class UnusableAnswer(RemoteFailure):
+    """The server works, and another seed may do better."""
+
+
 class Endpoint(BaseModel, frozen=True, extra="forbid"):
     """A `[models.NAME]` section of the config file."""
 

@@ -101,7 +101,7 @@ def as_click_option(parameter: Parameter) -> click.Option:
     flag = "--" + parameter.name.replace("_", "-")
     if parameter.kind is bool and not parameter.default:
         return click.Option([flag], is_flag=True, help=f"{parameter.description}.")
-    default = "" if parameter.default is None else f" [default: {parameter.default}]"
+    default = "" if parameter.default in (None, "") else f" [default: {parameter.default}]"
     kinds: dict[type, str] = {int: "N", float: "NUMBER"}
     metavar = "|".join(map(str, parameter.choices)) or kinds.get(parameter.kind, "TEXT")
     return click.Option([flag], metavar=metavar, help=f"{parameter.description}.{default}")

@@ -22,7 +22,7 @@ from inkwright.engines.registry import engine_named, engine_names, installed_eng
 from inkwright.engines.remote import RemoteWriter
 from inkwright.engines.running.loading import load_model
 from inkwright.models.errors import InkwrightError
-from inkwright.models.remote import RemoteModel
+from inkwright.models.remote import RemoteModel, UnusableAnswer
 
 _TOKEN = re.compile(r"[\w-]{20,}\.[\w-]{5,}\.[\w-]{25,}", re.ASCII)
 _PROMPT = "The old ferryman looked at the river, and"
@@ -95,8 +95,15 @@ async def _examine(config: Path | None, online: bool, report: _Report) -> None:
 
 def _try_remote(engine: AnyEngine, remote: RemoteModel) -> None:
     assert isinstance(engine, RemoteWriter)
-    deadline = time.perf_counter() + remote.endpoint.timeout_seconds
-    engine.generate_remotely(remote, Request(engine.options(text=_PROMPT), 0, deadline))
+
+    def write(seed: int) -> None:
+        deadline = time.perf_counter() + remote.endpoint.timeout_seconds
+        engine.generate_remotely(remote, Request(engine.options(text=_PROMPT), seed, deadline))
+
+    try:
+        write(seed=0)
+    except UnusableAnswer:  # A sound model has such a moment now and then.
+        write(seed=100)
 
 
 def _require_room(folder: Path) -> None:

@@ -55,7 +55,9 @@ _NOT_STORY = re.compile(
     )""",
     re.I | re.X | re.M,
 )
-# Nor is anything from these on, wherever they stand.
+# A paragraph that opens with a figure, or a short one with no closing mark, is a heading.
+_HEADING = re.compile(r"\n *\n *(?:\d|[^\n]{0,60}\w *\n *\n)")
+# The story also ends at any of these, wherever they stand.
 _DEBRIS = re.compile(
     r"""https?://|\bwww\.|(?<!\S)\S+@\w|\b\w+\.(?:com|org|net)\b|</?[a-z!|]|\[/?INST|```|\ufffd
     |&\#?\w+;|all\ rights\ reserved|project\ gutenberg|click\ here|\bas\ an\ AI\b
@@ -81,7 +83,7 @@ def continuation_in(answer: str, story: str, instruction: str) -> str:
     else:
         text = _without_echo(_PREAMBLE.sub("", text), story)
     text = text.partition(instruction[:24])[0]
-    for pattern in (_NOT_STORY, _DEBRIS):
+    for pattern in (_NOT_STORY, _HEADING, _DEBRIS):
         if found := pattern.search(text):
             text = text[: found.start()]
     prose = _unwrapped(_EMPHASIS.sub("", text))

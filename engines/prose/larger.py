@@ -4,7 +4,7 @@ from inkwright.engines.prose.cleaning import continuation_in
 from inkwright.engines.prose.passages import write_by_passages
 from inkwright.engines.prose.scene import ContinueOptions, Scene
 from inkwright.engines.protocol import Generation, Request
-from inkwright.models.remote import RemoteFailure, RemoteModel
+from inkwright.models.remote import RemoteModel, UnusableAnswer
 
 # A base model reads this as the heading of a story, and a chat model as its task.
 _INSTRUCTION = "Here is a {kind}, in plain prose. Carry it on from exactly where it stops."
@@ -31,7 +31,7 @@ def continue_remotely(model: RemoteModel, request: Request[ContinueOptions]) -> 
         return continuation_in(answer, shown, instruction)
 
     if (text := write_by_passages(scene, complete)) is None:
-        raise RemoteFailure("It wrote nothing that could be used.")
+        raise UnusableAnswer("It wrote nothing that could be used.")
     return scene.continued(text)
 
 

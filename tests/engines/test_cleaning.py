@@ -44,6 +44,8 @@ def cleaned(answer, story):
         " late again.\n\nCHAPTER II\n\nThe pool.",
         " late again.\n\nThis passage shows that she is in a hurry.",
         " late again.\n\n1. Why is Alice late?",
+        ' late again.\n\n3 thoughts on "Alice"\n\nSo true!',
+        " late again.\n\nMore Bedtime Stories\n\nA fox was hungry.",
         " late again. 130. Then",
         f" late again.\n\n{INSTRUCTION}",
     ],
