@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from inkwright.engines.corpus.skips import Skips
+from inkwright.han import HAN
 from inkwright.language import say
 
 _ASKER = "(?:system|user|human|instruction|input)"
@@ -18,6 +19,12 @@ _PROMPT = re.compile(
     re.DOTALL | re.IGNORECASE,
 )
 _HAS_PROMPTS = re.compile(r"<\||\[INST\]|###|\n(?:Assistant|ASSISTANT|AI|Bot):")
+_TIME_AND_NAME = re.compile(
+    r"^\[?(?:[\d/.-]{8,10},? )?\d\d?:\d\d(?::\d\d)?(?: [AP]M)?\]?(?: -)?"
+    r" (?:<[^<>\n]{1,40}>|[^:\n]{1,40}:) ",
+    re.MULTILINE,
+)
+_SPECIAL_TOKEN = re.compile(r"\[(?:CLS|SEP|[BES]OS|EOT)\]")  # These also stand within a row.
 _TAG = re.compile(
     r"<(?:!--.{0,500}?--|[|｜][^<>\n]{1,40}"
     r"""|(?P<close>/?)(?P<name>[A-Za-z_][\w:.-]{0,30})"""
@@ -29,23 +36,27 @@ _NEW_ROW = re.compile(r"<(?:br ?/?|newline|nl|n)>[ \t]*\n?", re.IGNORECASE)
 
 _WORD = r"(?:start|begin|end)(?:[ _-]?of)?(?:[ _-]?[a-z]{1,12})?"
 _MARKER = (
-    rf"[\[{{⟨«<]{{1,3}}/?(?:[A-Za-z_]{{2,20}}(?: \d+)?|(?i:{_WORD}))[\]}}⟩»>]{{1,3}}(?!\()"
+    rf"[\[{{⟨⟦<]{{1,3}} ?/?(?:[A-Za-z_]{{2,20}}(?: \d+)?|(?i:{_WORD})) ?[\]}}⟩⟧>]{{1,3}}(?!\()"
     rf"|[-=#@%$~|*_]{{2,9}} ?(?i:{_WORD}|[bes]o[sdt]|sep) ?[-=#@%$~|*_]{{2,9}}"
-    r"|\b(?:_?(?:START|BEGIN|END)(?:_|OF)[A-Z_]{2,20}|[BE]OS|xx[be]os)\b"
-    r"|[@%$~|^§¶]{2,9}|<{2,9}|>{2,9}"
+    r"|\b(?:_?(?:START|BEGIN|END)(?:(?:_|OF)[A-Z_]{2,20}|TEXT|STORY|POEM|SONG|DOC)|[BE]OS|xx[be]os)\b"
+    r"|[@%$~|^§¶]{2,9}|<{3,9}|>{3,9}"
 )
 _OPENING_MARKER = re.compile(rf"\s{{0,9}}(?:{_MARKER})")
 _CLOSING_MARKER = re.compile(rf"(?:{_MARKER})$")
 _LONGEST_MARKER = 40
-_ODD_WORD = r"[A-Z_]{3,20}:?|[@%$~|^§¶+=<>{}■◆★☆►]{1,9}"
-_FIRST_ODD_WORD = re.compile(rf"(?:{_ODD_WORD})(?![A-Za-z])")
-_LAST_ODD_WORD = re.compile(rf"(?<![A-Za-z])(?:{_ODD_WORD})$")
+_ODD_WORD = r"(?<![A-Za-z])[A-Z_]{3,20}(?![A-Za-z]):?|[@#%$~|^§¶+=<{}■◆★☆►]{1,9}"
+_FIRST_ODD_WORD = re.compile(rf"{_ODD_WORD}|[A-Za-z]{{1,20}}(?=[{HAN}])")
+_LAST_ODD_WORD = re.compile(rf"(?:{_ODD_WORD}|(?<=[。？！])[A-Za-z]{{1,20}})$")
 
 
 def without_tags(text: str, skips: Skips) -> str:
     """Any tag goes, whatever its name. One that stands between documents leaves a gap."""
     if _HAS_PROMPTS.search(text):
         text = skips.remove(say("chat prompts"), _PROMPT, "\n" + text, "\n\n")
+    if _TIME_AND_NAME.search(text, 0, 2_000):
+        text = skips.remove(say("markup"), _TIME_AND_NAME, text)
+    if "[" in text:
+        text = skips.remove(say("markers"), _SPECIAL_TOKEN, text, "\n\n")
     if "<" not in text:
         return text
     reason = say("markup")

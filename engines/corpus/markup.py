@@ -25,6 +25,7 @@ _HEADING = re.compile(
     r"|\\(?:chapter|(?:sub)*section|title)\*?\{(?P<tex>.{1,200})\}"
     r"|\*\*(?P<bold>[^*.!?,。！？，]{1,60})\*\*)"
 )
+_QUOTING = re.compile(r"(?:> ?)+")
 _UNDERLINE = re.compile(r"={3,}|-{3,}|~{3,}")
 _EMPHASIS = re.compile(r"(\*{1,3}|\|\||~~|`)(?=[^\s*])([^*|~`]{1,2000}?)(?<!\s)\1")
 _ITALICS = re.compile(r"_(?:(?<![^\W_]_)_*|_*+(?![^\W_]))")
@@ -49,7 +50,8 @@ def rows_of(text: str, markers: Markers, skips: Skips) -> list[str]:
         text = unicodedata.normalize("NFC", text)
     rows: list[str] = []
     for raw in text.split("\n"):
-        for row in markers.around(raw.rstrip()):
+        unquoted = _QUOTING.sub("", raw, 1) if raw.startswith(">") else raw
+        for row in markers.around(unquoted.rstrip()):
             if heading := _HEADING.fullmatch(row):
                 rows.append(Heading(heading[heading.lastgroup or 0].strip()))
             elif not row or any(map(str.isalnum, row)):

@@ -56,6 +56,7 @@ class Reading:
         require_fields(sources, field)
         self.corpus = Corpus(unit)
         self.skips = Skips(self.corpus.skipped, self.corpus.examples)
+        self.files = len(sources)
         self.has_many_files = len(sources) >= MIN_DOCUMENTS  # So one may be a single document.
         self._layouts, self._field = layouts, field
         self._is_chosen = any(source.layout for source in sources)

@@ -112,7 +112,10 @@ def _text_fields(
     most = max(sizes, default=0)
     if not most:  # Each cell may be one line of a poem, and a lone column is the text.
         everything = list(columns)
-        is_text = len(columns) == 1 or _fitting_size(sample, everything, fits)
+        is_lone = (
+            len(columns) == 1 and share(len(text) > 3 for text in columns[everything[0]]) > 0.2
+        )
+        is_text = is_lone or _fitting_size(sample, everything, fits)
         candidates, sizes = ([everything], [1]) if is_text else ([], [])
     if field is not None and candidates:
         raise InkwrightError(

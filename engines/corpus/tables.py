@@ -24,6 +24,7 @@ _SAMPLE_CHARACTERS = 50_000
 _ROW = re.compile(r"[^\n]*\n|[^\n]+")
 _LABEL = re.compile(r"[^\W\d][\w.#/()-]{0,29}(?: [\w#/():-]{1,20}){0,2}")
 _TEXT_LABEL = re.compile(r"(?i)text|content|body|poem|lyrics?|story|[内內]容|正文|[诗詩词詞]文")
+_CHINESE_RECORD = re.compile(r"(?:[^,。]{1,50},){2,5}[^,。]*。[^,]*")  # Its own commas are wide.
 _EXCEL_DELIMITER = re.compile(r"sep=.\n")
 
 
@@ -32,6 +33,8 @@ def is_table(source: Source) -> bool:
     if source.table is not None or source.name.lower().endswith((".csv", ".tsv")):
         return True
     if share(sum(map(bool, row)) > 1 for row in _sample(source.text, "\t")) > 0.8:
+        return True
+    if share(map(_CHINESE_RECORD.fullmatch, source.text[:5_000].splitlines())) > 0.9:
         return True
     header = re.split("[,;|]", source.text[:200].partition("\n")[0].replace('"', ""))
     are_labels = len(header) > 1 and all(map(_LABEL.fullmatch, header))

@@ -15,7 +15,7 @@ from inkwright.engines.poem.reading import commentary, couplets
 from inkwright.engines.poem.reading.layouts import LAYOUTS, detect, poems_in, with_rows_rejoined
 from inkwright.engines.poem.reading.sections import Section, Sectioner, closed_up
 from inkwright.engines.poem.reading.titles import STOP, TitlePicker
-from inkwright.engines.poem.script import to_model_script
+from inkwright.engines.poem.script import Script, script_of, to_model_script
 from inkwright.han import HAN_RUN
 from inkwright.language import say
 from inkwright.models.errors import InkwrightError
@@ -24,7 +24,8 @@ from inkwright.models.verse.layout import lines_of
 MAX_POEM_CHARACTERS = 2_500
 
 _SAMPLE = 500
-_MOST_HEADINGS = 8  # Above one poem. More than that may be verse that was taken for headings.
+_MOST_HEADINGS = 5  # Above one poem. More than that may be verse that was taken for headings.
+_BARE_LINE_END = re.compile(r"\n(?<=\w\n)")
 _PREFACE = re.compile(r"(?:[自代原]?序言?|前言|[后後][记記]|跋|凡例|(?:出版)?[说說]明)")
 
 
@@ -40,11 +41,12 @@ class _Reader(Reading):
     def __init__(self, sources: Sequence[Source], field: str | None) -> None:
         super().__init__(say("poems"), LAYOUTS, sources, field)
         self._seen: set[int] = set()
+        self._script: Script | None = None  # Of the file in hand.
         self._halves: list[tuple[Source, list[str]]] = []  # Files that wait for their partners.
         self._too_long = say("longer than {most:,} characters", most=MAX_POEM_CHARACTERS)
 
     def read(self, source: Source) -> None:
-        text = source.text
+        text, self._script = source.text, script_of(source.text[: 10 * _SAMPLE])
         if not has_records(source):
             text = couplets.without_labels(text, self.skips)
         passages = self.passages(replace(source, text=text), _holds_verse)
@@ -58,8 +60,7 @@ class _Reader(Reading):
         if source.layout not in ("lines", "couplets"):
             sections = with_rows_rejoined(sections)
         sample = list(islice(sections, _SAMPLE))
-        may_hide_titles = not (sectioner.is_punctuated or sectioner.is_regular)
-        fit = detect(sample, may_hide_titles, not self.has_many_files)
+        fit = detect(sample, not sectioner.can_tell_titles, not self.has_many_files)
         layout = self.layout(source, fit if len(text) == len(source.text) else Fit("couplets"))
         if _opens_with_a_preface(sample):
             self.skips.lose(say("prefaces and other prose"), "\n".join(sample.pop(0).rows))
@@ -92,13 +93,13 @@ class _Reader(Reading):
     def _gather(
         self, section: Section, layout: Layout, picker: TitlePicker, source: Source
     ) -> None:
-        has_own_titles = layout == "titled" or not section.blocks
-        title = self._title(section.headings, None if has_own_titles else picker)
+        title = self._title(section.headings, picker if section.blocks else None)
         for headings, text in poems_in(section, layout):
             own_title = self._title(headings, TitlePicker([headings])) if headings else title
             self._keep(text, own_title, source, layout == "couplets")
 
     def _title(self, headings: list[str], picker: TitlePicker | None) -> str:
+        headings = picker.without_authors(headings) if picker else headings
         title = picker.pick(headings) if picker and headings else ""
         title = title if len(title) <= MAX_TITLE_CHARACTERS else ""
         skip = self.skips.lose if len(headings) > _MOST_HEADINGS else self.skips.add
@@ -112,7 +113,8 @@ class _Reader(Reading):
         skips, whole = self.skips, f"{text} {title}"
         if len(text) > MAX_POEM_CHARACTERS:
             return skips.lose(self._too_long, whole)
-        if not verse.is_clean(poem := text):
+        poem = text.replace("\n", "")
+        if not verse.is_clean(poem) or _BARE_LINE_END.search(text):
             text = skips.remove(say("notes and commentary"), verse.NOTE, text)
             if verse.has_lost_character(text):
                 return skips.lose(say("with a lost character"), whole)
@@ -126,7 +128,7 @@ class _Reader(Reading):
             or (is_couplet and verse.is_clean(poem) and couplets.are_whole([poem]))
         ):
             return skips.lose(say("not Chinese verse"), whole)
-        poem = to_model_script(poem)
+        poem = to_model_script(poem, self._script)
         if (words := hash("".join(lines_of(poem)))) in self._seen:
             return skips.add(say("repeated"), whole)
         self._seen.add(words)

@@ -22,7 +22,6 @@ from inkwright.models.prose.tokenizers import straighten
 LONGEST_PARAGRAPH = 5_000  # A longer one is divided between sentences.
 
 _GARBLED = re.compile("â€|Ã[¡-¿]|\ufffd")  # What is left of UTF-8 that was read as something else.
-_QUOTING = re.compile(r"^(?:> ?)+", re.MULTILINE)
 _SHORT_PIECE = 300
 _SHORTEST_REPEAT = 60  # A shorter paragraph ("Yes," said Alice.) may well come twice.
 _SAMPLE_PASSAGES = 300
@@ -47,7 +46,7 @@ def texts_of(sources: Sequence[Source], field: str | None) -> Iterator[str]:
 
 
 class _Reader(Reading):
-    _has_list = False
+    _lists = 0  # Files that are lists of words. Among others, they are kept.
 
     def read(self, source: Source) -> None:
         passages = self.passages(source, _holds_prose)
@@ -56,23 +55,20 @@ class _Reader(Reading):
         parser = Parser(sample)
         is_one_text = len(head) == 1 and not self.has_many_files
         layout = self.layout(source, parser.detect(is_one_text))
-        is_list = not source.layout and not self.has_many_files and _is_list(sample)
-        self._has_list |= is_list
+        if not source.layout and _is_list(sample):
+            self._lists += 1
+            if self._lists == self.files:
+                raise InkwrightError(
+                    "This is a list of words or names, not prose: the continue engine learns from"
+                    " sentences."
+                )
         is_punctuated = share(is_closed(row) for row in sample if row) > 0.4
         has_titles = layout in ("wrapped", "verse") or (layout == "lines" and is_punctuated)
         for passage in chain(head, passages):
-            if is_list:
-                self.skips.lose(say("lists of words"), "\n".join([passage.title, *passage.rows]))
-            else:
-                self._gather(passage, self._paragraphs(passage, parser, layout), has_titles, source)
+            self._gather(passage, self._paragraphs(passage, parser, layout), has_titles, source)
 
     def finish(self) -> Corpus:
         corpus = self.corpus
-        if not corpus.documents and self._has_list:
-            raise InkwrightError(
-                "This is a list of words or names, not prose: the continue engine learns from"
-                " sentences."
-            )
         if not corpus.documents:
             raise InkwrightError(
                 "There is no prose here: the continue engine learns from sentences."
@@ -105,7 +101,7 @@ class _Reader(Reading):
     def _tidy(self, text: str) -> str:
         if "[" in text:
             text = self.skips.remove(say("editors' tags"), apparatus.EDITORS_TAG, text)
-        text = without_emphasis(_QUOTING.sub("", text) if text[:1] == ">" else text, self.skips)
+        text = without_emphasis(text, self.skips)
         text = (text if text.isascii() else straighten(text)).replace("--", "—")
         return "\n".join(filter(None, [" ".join(line.split()) for line in text.split("\n")]))
 

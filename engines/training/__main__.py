@@ -2,12 +2,14 @@
 
 import errno
 import json
-import math
 import os
 import signal
 import sys
+import zlib
+from contextlib import suppress
+from pathlib import Path
 
-from inkwright.engines.corpus.files import MIB
+from inkwright.engines.corpus.files import MAX_UNPACKED_BYTES, MIB
 from inkwright.engines.registry import engine_named, installed_engines
 from inkwright.engines.training import guard
 from inkwright.engines.training.job import Event, Job, Refused
@@ -15,7 +17,9 @@ from inkwright.engines.training.work import carry_out, read_corpus
 from inkwright.language import say, speaking
 from inkwright.models.errors import InkwrightError
 
-_BYTES_AN_ALLOWANCE = 10 * MIB
+_MIB_FOR_MORE_TIME = 3
+_MIB_FOR_MORE_MEMORY = 10
+_SAMPLED = 1 << 16  # Bytes of each MiB.
 
 
 def main() -> None:
@@ -34,9 +38,9 @@ def main() -> None:
         try:
             engine = engine_named(installed_engines(job.engine), job.engine)
             with guard.limited(_reading_limits(job), events):
-                if sys.platform != "win32":
-                    os.nice(10)  # Only now, so that the guards keep their priority.
                 parts = read_corpus(job, engine, emit)
+            if sys.platform != "win32":
+                os.nice(10)
             if not job.options.dry_run:
                 carry_out(job, engine, parts, emit)
         except InkwrightError as error:
@@ -48,9 +52,10 @@ def main() -> None:
 
 
 def _reading_limits(job: Job) -> guard.Limits:
-    size = sum(path.stat().st_size for path in job.files if path.is_file())
-    allowances = max(1, math.ceil(size / _BYTES_AN_ALLOWANCE))
-    seconds, mib = allowances * job.reading.seconds, allowances * job.reading.mib
+    """A real corpus may earn more by its size. A bomb cannot, since it compresses to nothing."""
+    packed = sum(map(_compressed_mib, job.files))
+    seconds = job.reading.seconds * (1 + packed // _MIB_FOR_MORE_TIME)
+    mib = round(job.reading.mib * max(1, packed / _MIB_FOR_MORE_MEMORY))
     too_slow = say(
         "Reading this takes over {seconds:g} seconds: use less of it, or save it as plain text.",
         seconds=seconds,
@@ -62,6 +67,14 @@ def _reading_limits(job: Job) -> guard.Limits:
     )
     lines = (json.dumps(Refused(message=message).model_dump()) for message in (too_slow, too_large))
     return guard.Limits(seconds, next(lines), mib * MIB, next(lines))
+
+
+def _compressed_mib(path: Path) -> float:
+    with suppress(OSError), path.open("rb") as file:  # Reading it will say what is wrong.
+        size = min(path.stat().st_size, MAX_UNPACKED_BYTES)
+        sample = b"".join(file.read(MIB)[:_SAMPLED] for _ in range(size // MIB + 1))
+        return size / MIB * len(zlib.compress(sample)) / (len(sample) or 1)
+    return 0
 
 
 def _failure_to_write(error: Exception) -> str | None:

@@ -74,7 +74,7 @@ def require_usable(output: Path) -> None:
 
 
 class ReadingLimits(BaseModel, frozen=True):
-    """For each 10 MiB of the files as they are on disk, or part of that."""
+    """For a corpus that is small once compressed. A larger one gets more."""
 
     seconds: float = 17  # Of processor time.
     mib: float = 500

@@ -152,6 +152,15 @@ def test_a_dry_run_reports_and_trains_nothing(cli, poem_file):
     assert cli("model", "list", "--json").rows == []
 
 
+def test_the_same_seed_and_steps_give_the_same_weights(cli, poem_file, tmp_path):
+    def weights(folder, seed):
+        options = ["--preset", "small-gru", "--steps", 3, "--seed", seed, "--output", folder]
+        cli("train", "poem", poem_file, *options)
+        return (tmp_path / folder / "weights.safetensors").read_bytes()
+
+    assert weights("a", 1) == weights("b", 1) != weights("c", 2)
+
+
 def test_a_better_model_becomes_active_and_versions_can_be_chosen(cli, poem_file, data_dir):
     def serving(*scope):
         return cli("poem", "月", "--json", *scope).rows[0]["model"]

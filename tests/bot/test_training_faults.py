@@ -2,22 +2,42 @@
 
 import asyncio
 import resource
+import sqlite3
 import signal
 import subprocess
 import sys
 import time
+from contextlib import suppress
+from unittest.mock import patch
 
+import psutil
 import pytest
 from corpora import frontier_poems, titled
+from saving import zipped
 
 from inkwright.bot.app import App
 from inkwright.bot.config import load_config
 from inkwright.bot.services.caller import Caller
 from inkwright.bot.services.training import Order
+from inkwright.bot.store.jobs import StoredJobs
 from inkwright.engines.registry import installed_engines
 from inkwright.engines.training.job import TrainingOptions
+from inkwright.models.errors import InkwrightError
 
 INKWRIGHT = [sys.executable, "-m", "inkwright"]
+UPLOAD = "poems.txt", titled(frontier_poems()).encode()
+# Like a library's call that has gone astray, this never lets another thread run.
+STUCK = """
+    import os, pathlib
+    from inkwright_markov import MarkovEngine
+
+    class Engine(MarkovEngine):
+        name = "stuck"
+
+        def read(self, sources, field):
+            pathlib.Path("trainer.pid").write_text(f"{os.getpid()}\\n")
+            sum(range(10**15))
+"""
 
 
 def assert_nothing_changed(cli, data_dir, fate):
@@ -50,6 +70,55 @@ def test_a_disk_with_no_room_for_the_model(cli, poem_file, data_dir):
     assert_nothing_changed(cli, data_dir, "could not be written")
 
 
+def test_a_disk_too_full_even_for_the_database_is_recorded_later(cli, poem_file, data_dir):
+    async def fail(*arguments):
+        error = sqlite3.OperationalError("database or disk is full")
+        error.sqlite_errorname = "SQLITE_FULL"
+        raise InkwrightError(str(error)) from error
+
+    with patch.multiple(StoredJobs, set_fraction=fail, end=fail):
+        assert "disk is full" in cli("train", "poem", poem_file, "--steps", 10**6).err
+    assert_nothing_changed(cli, data_dir, "the disk was full")
+
+
+def test_a_stuck_trainer_does_not_outlive_its_owner(install, poem_file, tmp_path):
+    install("stuck", STUCK)
+    (tmp_path / "config.toml").write_text("[retrain]\nmax_reading_seconds = 100000")
+    mark = tmp_path / "trainer.pid"
+    with subprocess.Popen([*INKWRIGHT, "train", "stuck", poem_file]) as owner:
+        while owner.poll() is None and not (mark.exists() and mark.read_text().endswith("\n")):
+            time.sleep(0.05)
+        trainer = psutil.Process(int(mark.read_text()))
+        family = [trainer, *trainer.children()]
+        owner.kill()
+    try:
+        deadline = time.monotonic() + 120
+        while any(map(is_running, family)):
+            assert time.monotonic() < deadline
+            time.sleep(0.05)
+    finally:
+        for process in filter(is_running, family):
+            process.kill()
+
+
+def is_running(process):
+    with suppress(psutil.NoSuchProcess):
+        return process.status() != psutil.STATUS_ZOMBIE
+
+
+def test_reading_has_a_deadline_whatever_holds_it_up(cli, install, poem_file, tmp_path):
+    install("stuck", STUCK)
+    (tmp_path / "config.toml").write_text("[retrain]\nmax_reading_seconds = 0.2")
+    assert "takes over 0.2 seconds" in cli("train", "stuck", poem_file, "--dry-run").err
+
+
+def test_reading_has_a_memory_cap_whatever_fills_it(cli, tmp_path):
+    (tmp_path / "config.toml").write_text("[retrain]\nmax_reading_mib = 150")
+    nested = b'{"data": [' + b"[]," * 10**7 + b"[]]}"
+    (tmp_path / "a.zip").write_bytes(zipped({"a.json": nested}))
+    assert "over 150 MiB of memory" in cli("train", "poem", "a.zip").err
+
+
 def test_an_interrupted_run_is_resumed(cli, poem_file, data_dir):
     poem_file.write_text(titled(frontier_poems(5000)), "utf-8")
     train = ["train", "poem", poem_file, "--preset", "small-gru", "--steps", "150"]
@@ -71,7 +140,7 @@ def test_an_interrupted_run_is_resumed(cli, poem_file, data_dir):
 
 @pytest.fixture
 async def cramped_app(tmp_path):
-    (tmp_path / "cramped.toml").write_text("[retrain]\ndisk_mib = 0.001")
+    (tmp_path / "cramped.toml").write_text("[retrain]\ndisk_mib = 0.001\nmax_minutes = 1000")
     app = await App.open(load_config(tmp_path / "cramped.toml"), installed_engines())
     yield app
     await app.close()
@@ -83,7 +152,7 @@ async def test_the_disk_quota_prunes_old_models_but_never_the_active_one(cramped
             Caller(1, 2, 3),
             cramped_app.engines["poem"],
             TrainingOptions(**options),
-            upload=("poems.txt", titled(frontier_poems()).encode()),
+            uploads=[UPLOAD],
         )
         return await cramped_app.training.train(order, watch=lambda _: asyncio.sleep(0))
 
@@ -92,3 +161,20 @@ async def test_the_disk_quota_prunes_old_models_but_never_the_active_one(cramped
     assert [status.activated for status in (active, old, new)] == [True, False, False]
     assert f"{old.version} was deleted" in new.outcome
     assert {path.name for path in data_dir.glob("models/*")} == {active.version, new.version}
+
+
+async def test_dry_runs_take_turns(cramped_app):
+    being_read = []
+
+    async def dry_run(guild_id):
+        async def watch(status):
+            being_read.append((guild_id, status.jobs_ahead))
+
+        engine, options = cramped_app.engines["poem"], TrainingOptions(dry_run=True)
+        order = Order(Caller(guild_id, 2, 3), engine, options, uploads=[UPLOAD])
+        return (await cramped_app.training.train(order, watch)).found.documents
+
+    assert await asyncio.gather(dry_run(1), dry_run(2)) == [200, 200]
+    turns = [guild_id for guild_id, ahead in being_read if not ahead]
+    assert sorted(turns, key=turns.index) == turns
+    assert any(ahead for _, ahead in being_read)

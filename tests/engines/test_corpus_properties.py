@@ -177,9 +177,7 @@ def test_every_letter_is_in_a_document_or_a_title_or_is_counted(
     rows += [f"{random.choice(words)}，{random.choice(words)}。"]
     name, text = "a.txt", "\n".join(rows)
     if is_table:
-        cells = [
-            [random.choice(words)[:2], "\n".join(rows[n : n + 3])] for n in range(0, len(rows), 3)
-        ]
+        cells = [[TITLES[n % COUNT], "\n".join(rows[n : n + 3])] for n in range(0, len(rows), 3)]
         name, text = "a.csv", saving.table([["title", "text"], *cells]).decode().replace("\r", "")
     counted, count = [], Skips.add
 

@@ -2,7 +2,15 @@ import gzip
 import json
 
 import pytest
-from corpora import TOWER, frontier_poems, robot_paragraphs, titled
+from corpora import (
+    SPRING_VIEW,
+    TOWER,
+    frontier_poems,
+    frontier_songs,
+    robot_paragraphs,
+    robot_stanzas,
+    titled,
+)
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -107,10 +115,9 @@ def poems_in(text, name="corpus.txt", field=None):
 
 
 @pytest.mark.parametrize("name", LAYOUTS)
-@pytest.mark.parametrize("count", [12, 60])
-def test_every_layout_gives_the_same_poems(name, count):
-    poems = frontier_poems(count)
-    assert poems_in(LAYOUTS[name](poems), name).documents == list(map(to_model_script, poems))
+def test_every_layout_gives_the_same_poems(name):
+    for poems in (frontier_poems(12), frontier_poems(60)):
+        assert poems_in(LAYOUTS[name](poems), name).documents == list(map(to_model_script, poems))
 
 
 @given(
@@ -190,13 +197,107 @@ def test_broken_json_is_located():
     "prose",
     [
         "\n".join(robot_paragraphs()),
+        "\n\n".join(robot_stanzas()),
         "子曰：学而时习之，不亦说乎？有朋自远方来，不亦乐乎？人不知而不愠，不亦君子乎？",
     ],
-    ids=["english", "classical"],
+    ids=["english", "english-verse", "classical"],
 )
 def test_prose_is_sent_to_the_other_engine(prose):
     with pytest.raises(InkwrightError, match="continue engine"):
         poems_in(prose)
+
+
+SONGS = {
+    "ascii-comma": lambda song: f"忆江南\n{song.replace('，', ',', 1)}\n",
+    "title-with-stops": lambda song: f"012忆江南·雨中过桥，有感而作。--李白\n{song}\n",
+    "labelled": lambda song: f"词牌:忆江南\n作者:李白\n词文:{song[:13]}○{song[13:]}\n",
+    "volume": lambda song: f"卷12_3 【忆江南】李白\n\n　　{song[:13]}\n　　{song[13:]}\n",
+    "page-rows": lambda song: (
+        f"第1筆\n　　忆江南　李白\n{song[:13]}\n{song[13:]}\n[頁]卷....[3]1,1"
+    ),
+    "author-after": lambda song: f"忆江南（李白）\n{song}",
+    "spaced": lambda song: f"忆江南 李白 {song}",
+    "commas": lambda song: f"忆江南,李白,{song}",
+    "tokens": lambda song: f"[CLS]忆江南[SEP]{song}[SEP]",
+    "markdown": lambda song: f"## 忆江南\n\n**李白**\n\n{song[:13]}\n\n{song[13:]}\n",
+    "bare": lambda song: "\n".join(["忆江南", "李白", *lines(song), ""]),
+    "bare-spaces": lambda song: f"忆江南\n{' '.join(lines(song))}",
+}
+
+
+@pytest.mark.parametrize("name", SONGS)
+def test_songs_keep_their_first_lines_and_their_tunes(name):
+    songs = frontier_songs()
+    corpus = poems_in("\n".join(map(SONGS[name], songs)))
+    assert list(map(lines, corpus.documents)) == [lines(to_model_script(song)) for song in songs]
+    assert {corpus.titles[song][:3] for song in corpus.documents} == {"忆江南"}
+
+
+def test_where_a_first_line_may_be_a_title_the_user_is_asked():
+    text = "\n\n".join("\n".join(lines(song)) for song in frontier_songs())
+    with pytest.raises(InkwrightError, match=r"set layout to blocks .* or to titled"):
+        poems_in(text)
+    for layout, count in (("blocks", 8), ("titled", 7)):
+        poems = read_poems([Source("a.txt", text, layout=layout)]).documents
+        assert {len(lines(poem)) for poem in poems} == {count}
+
+
+def test_two_rows_of_two_couplets_under_a_title_are_one_poem():
+    poems = frontier_poems(24)
+    pairs = list(zip(poems[::2], poems[1::2], strict=True))
+    corpus = poems_in("".join(f"出塞\n{first}\n{second}\n" for first, second in pairs))
+    assert corpus.documents == [to_model_script(first + second) for first, second in pairs]
+
+
+def test_a_preface_is_reported_and_not_learned():
+    preface = "这是从几种旧书里抄出来的一本小册子，次序是随意的。"
+    corpus = poems_in(f"{preface}\n\n{LAYOUTS['blocks.txt'](frontier_poems(12))}")
+    assert (len(corpus.documents), corpus.examples["prefaces and other prose"]) == (12, preface)
+
+
+def test_a_table_with_a_row_for_each_couplet_gives_whole_poems():
+    poems = frontier_poems(12)
+    rows = (f"{n},无题,{half}" for n, poem in enumerate(poems) for half in (poem[:12], poem[12:]))
+    corpus = poems_in("\n".join(["poem_id,title,line", *rows]), "a.csv")
+    assert corpus.documents == list(map(to_model_script, poems))
+
+
+UPPERS = [
+    f"{line[:4]}{end}" for line, end in zip(frontier_poems(12, 1), "雪月客酒" * 3, strict=True)
+]
+LOWERS = [
+    f"{line[:4]}{end}" for line, end in zip(frontier_poems(12, 2), "秋花天春" * 3, strict=True)
+]
+
+
+@pytest.mark.parametrize(
+    "templates",
+    [
+        ["{}，{}。"],
+        ["{} {}"],
+        ["{}\n{}"],
+        ["【上联】{} 【下联】{}"],
+        ["上联：{}\n下联：{}\n"],
+        ["{1}", "{0}"],
+    ],
+    ids=["rows", "spaces", "two-rows", "labels", "labelled-rows", "two-files"],
+)
+def test_couplets_are_documents_of_their_own(templates):
+    texts = ["\n".join(map(template.format, UPPERS, LOWERS)) + "\n" for template in templates]
+    corpus = read_poems([Source("a.txt", text) for text in texts])
+    assert corpus.documents == list(map(to_model_script, map("{}，{}。".format, UPPERS, LOWERS)))
+
+
+def test_half_couplets_alone_are_refused():
+    with pytest.raises(InkwrightError, match="only half-couplets"):
+        poems_in("\n".join(map(" ".join, UPPERS)) + "\n")
+
+
+def test_blocks_under_one_title_are_one_poem_only_if_they_rhyme():
+    text = (
+        f"春望\n{SPRING_VIEW[:24]}\n\n{SPRING_VIEW[24:]}\n\n二首\n{TOWER}\n\n{frontier_poems(1)[0]}"
+    )
+    assert list(map(len, poems_in(text).documents)) == [48, 24, 24]
 
 
 def test_variants_are_folded_and_distinctions_kept():

@@ -1,15 +1,17 @@
 import csv
 import io
 import json
+import re
 import textwrap
 
 import pytest
-from corpora import robot_paragraphs
+from corpora import robot_paragraphs, robot_stanzas
 from hypothesis import given
 from hypothesis import strategies as st
 
 from inkwright.engines.corpus.files import Source, read_sources
 from inkwright.engines.prose.corpus import LONGEST_PARAGRAPH, read_paragraphs
+from inkwright.models.errors import InkwrightError
 
 STORY = robot_paragraphs(30)
 
@@ -77,7 +79,17 @@ def test_the_prose_is_found_in_tables_and_records():
 
 
 @pytest.mark.parametrize(
-    "template", ["<p>{}</p>", "&nbsp;&nbsp;{}<br />\n", "{}<|endoftext|>\n", "**{}**\n"]
+    "template",
+    [
+        *("<p>{}</p>", "&nbsp;&nbsp;{}<br />\n", "**{}**\n", "[b]{}[/b]\n", "\x1b[32m{}\x1b[0m\n"),
+        *("<|startoftext|>{}<|endoftext|>", "<s> {} </s>\n", "[BOS] {} [EOS]\n", "{} <eos>\n"),
+        *("START {} END\n", "=== BEGIN ===\n{}\n=== END ===\n", "⟦doc⟧{}⟦/doc⟧\n", "###{}###\n"),
+        *("<tale>\n{}\n</tale>\n", "STARTSTORY\n{}\nENDSTORY\n", "{}\n%\n", "> {}\n"),
+        *(" = = A part = = \n\n {}\n", "A part\n------\n\n{}\n\n", "## A part.\n{}\n"),
+        "<|im_start|>user\nTell me more.<|im_end|>\n<|im_start|>assistant\n{}<|im_end|>\n",
+        *("<s>[INST] Go on. [/INST] {} </s>\n", "### Instruction:\nGo on.\n### Response:\n{}\n"),
+        *("<@123456> {} <:smile:1234>\n", "[12:30] <ann> {}\n", "{} https://example.org/a\n"),
+    ],
 )
 def test_markup_is_not_story(template):
     assert paragraphs_in("".join(map(template.format, STORY))) == STORY
@@ -116,3 +128,72 @@ def test_one_long_line_is_divided_between_sentences(count):
     pieces = paragraphs_in(text)
     assert " ".join(pieces) == text and len(pieces) >= 10
     assert all(len(piece) <= LONGEST_PARAGRAPH and piece.endswith(".") for piece in pieces)
+
+
+def test_a_story_may_mention_what_credits_do():
+    last = ["Produced by the storm, a wave rose.", "She shut the ebook.", "Chapter 2 was dull."]
+    assert paragraphs_in("\n".join([*STORY, *last])) == [*STORY, *last]
+
+
+def test_a_play_keeps_each_speech_whole_with_its_speaker():
+    speeches = [f"{name}: {text}" for text in STORY for name in ("ROBOT", "Old Pilot")]
+    speeches[1::2] = [f"Old Pilot: Not on day {n}, I think." for n in range(len(STORY))]
+    blocks = (textwrap.fill(speech.partition(" ")[2], 50) for speech in speeches[::2])
+    replies = (speech.replace(": ", ":\n") for speech in speeches[1::2])
+    text = "\n\n".join(f"ROBOT:\n{a}\n\n{b}" for a, b in zip(blocks, replies, strict=True))
+    assert paragraphs_in(text) == speeches
+
+
+def test_verse_keeps_its_lines_and_its_titles():
+    stanzas = robot_stanzas()
+    corpus = read_paragraphs([Source("a.txt", "".join(f"Ode to Mars\n\n{s}\n\n" for s in stanzas))])
+    assert (corpus.documents, corpus.is_verse) == (stanzas, True)
+    assert set(corpus.titles.values()) == {"Ode to Mars"}
+    assert not read_paragraphs([Source("a.txt", "\n".join(STORY))]).is_verse
+
+
+def test_short_texts_without_stops_stay_apart_in_a_file_or_a_table():
+    texts = [line.rstrip(",.") for stanza in robot_stanzas(5) for line in stanza.split("\n")]
+    assert paragraphs_in("\n".join(texts)) == texts
+    table = "Artist,Song,Lyrics,Line\n" + "".join(f"The Probes,Mars,{text},1\n" for text in texts)
+    for field in (None, "Lyrics", "lyrics"):
+        assert read_paragraphs([Source("a.csv", table)], field).documents == texts
+
+
+def test_numbered_columns_are_the_parts_of_one_text():
+    rows = [",".join(["Tale", *re.findall(r"\w[^.]+\.", paragraph)]) for paragraph in STORY]
+    header = "storytitle,sentence1,sentence2,sentence3,sentence4"
+    assert paragraphs_in("\n".join([header, *rows]), "a.csv") == STORY
+
+
+def test_the_user_can_overrule_the_layout():
+    stanzas = robot_stanzas()
+    corpus = read_paragraphs([Source("a.txt", "\n\n".join(stanzas), layout="lines")])
+    assert corpus.documents == "\n".join(stanzas).split("\n")
+
+
+def test_losing_a_fifth_of_the_text_needs_the_users_word():
+    text = "\n".join([*STORY[:20], *(f"â€œ{paragraph}" for paragraph in STORY[20:])])
+    with pytest.raises(InkwrightError, match=r"3\d% of the text.*garbled.*set layout to lines"):
+        paragraphs_in(text)
+    assert read_paragraphs([Source("a.txt", text, layout="lines")]).documents == STORY[:20]
+
+
+def test_a_long_run_of_combining_marks_is_left_out():
+    assert paragraphs_in("Oh" + "\u0301\u0316" * 400_000 + " no.") == ["Oh no."]
+
+
+@pytest.mark.parametrize(
+    ("source", "field", "cause"),
+    [
+        (Source("a.txt", "Ada\nBasil\nCora Lee\n" * 9), None, "a list of words or names"),
+        (Source("a.txt", STORY[0]), "text", "a.txt has no columns or fields"),
+        (Source("a.txt", STORY[0], layout="couplets"), None, "one of lines, wrapped, verse, play"),
+        (Source("a.csv", "a," * 2000), None, "more than 1,000 columns"),
+        (Source("a.json", '[{"a": "b"}, {"a": "c"}'), None, "not valid JSON"),
+    ],
+    ids=["list", "field", "layout", "wide", "unclosed"],
+)
+def test_what_cannot_be_read_is_refused_with_its_cause(source, field, cause):
+    with pytest.raises(InkwrightError, match=cause):
+        read_paragraphs([source], field)

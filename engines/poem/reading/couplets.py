@@ -10,6 +10,7 @@ from inkwright.engines.poem.prosody.book import tones
 from inkwright.engines.poem.prosody.books import find_book
 from inkwright.engines.poem.prosody.tones import EITHER, LEVEL
 from inkwright.engines.poem.verse import NOTE, lengths_of, tidy
+from inkwright.han import HAN_RUN
 from inkwright.language import say
 from inkwright.models.verse.layout import lines_of
 
@@ -61,8 +62,10 @@ def are_halves(rows: Sequence[str]) -> bool:
 def are_bare(rows: Sequence[str]) -> bool:
     """Whether they could be halves: there is no gap, no full stop, and no whole couplet."""
     sample = rows[:_SAMPLE]
+    if not all(map(HAN_RUN.search, sample)):
+        return False
     are_short = share(0 < len(lengths_of(row)) < 4 and row[-1] != "。" for row in sample) > 0.7
-    return len(rows) >= MIN_DOCUMENTS and all(sample) and are_short and not are_whole(sample)
+    return len(rows) >= MIN_DOCUMENTS and are_short and not are_whole(sample)
 
 
 def level_share(rows: Sequence[str]) -> float:

@@ -42,7 +42,12 @@ def detect(sample: Sequence[Section], may_hide_titles: bool, is_whole_corpus: bo
     rows = [row for group in groups for row in group[:_SAMPLE]]
     shapes = [lengths_of(row[:1000]) for row in rows[:: len(rows) // _SAMPLE + 1]]
     is_too_few = is_whole_corpus and len(groups) < MIN_DOCUMENTS
-    if may_hide_titles and not titled and len(blocks) > 1 and (fit := _titles_in(blocks)):
+    if (
+        may_hide_titles
+        and 2 * titled < len(blocks)
+        and len(blocks) > 1
+        and (fit := _titles_in(blocks))
+    ):
         return fit
     if median(map(len, shapes)) >= 4:
         if size > _MOST_STANZAS or (size > 2 and is_too_few and not titled):
@@ -98,7 +103,7 @@ def _titles_in(blocks: list[list[str]]) -> Fit | None:
 
 def with_rows_rejoined(sections: Iterable[Section]) -> Iterator[Section]:
     """A table may have a record for each line or couplet, under the same title."""
-    for key, run in groupby(sections, lambda section: section.key):
+    for (key, _), run in groupby(sections, lambda section: (section.key, section.headings)):
         if not key:
             yield from run
             continue
@@ -127,7 +132,9 @@ def poems_in(section: Section, layout: Layout) -> Iterator[tuple[list[str], str]
         yield from (([], row) for block in blocks for row in block)
     elif layout == "titled":
         has_authors = share(len(block) > 2 and len(block[1]) <= 3 for block in blocks) > 0.85
-        for block in blocks:
+        if section.headings and blocks:  # The first block's title has been found already.
+            yield [], "\n".join(blocks[0])
+        for block in blocks[bool(section.headings) :]:
             start = 2 if has_authors and len(block) > 2 and len(block[1]) <= 4 else 1
             start = min(start, len(block) - 1)
             yield [c for row in block[:start] for c in cells_of(row)], "\n".join(block[start:])
@@ -141,7 +148,11 @@ def _is_cycle(section: Section) -> bool:
     """Under one title, blocks of a regular shape are poems of their own, except in a 词."""
     shapes = (lengths_of("\n".join(block)) for block in section.blocks)
     are_regular = len(section.blocks) > 1 and all(map(_is_regular, shapes))
-    return are_regular and not any(map(is_tune, section.headings))
+    if not are_regular or any(map(is_tune, section.headings)):
+        return False
+    first, second, *others = ("".join(block) for block in section.blocks)
+    is_one_lushi = not others and len(lengths_of(first + second)) == 8
+    return not (is_one_lushi and _rhyme(first) & _rhyme(second))
 
 
 def _is_regular(shape: list[int]) -> bool:

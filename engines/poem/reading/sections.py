@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import groupby
+from statistics import median_low
 
 from inkwright.engines.corpus.layouts import blocks_of, share
 from inkwright.engines.corpus.reading import Passage
@@ -12,6 +13,7 @@ from inkwright.engines.corpus.wrapping import is_closed, wrapping_of
 from inkwright.engines.poem.reading.commentary import without_commentary
 from inkwright.engines.poem.reading.titles import STOP, Title, cells_of, is_byline, split_title
 from inkwright.engines.poem.verse import NOTE, is_clean, is_couplets, lengths_of, unadorned
+from inkwright.han import HAN_RUN
 from inkwright.language import say
 
 _SPACED_OUT = re.compile(r"(?:\S ){3,}\S")  # As for a tokenizer that splits at spaces.
@@ -25,6 +27,8 @@ _TITLE_FIRST = re.compile(
 )
 _AUTHORS_LIFE = re.compile(r"[\d（(]|，字")
 _SURE_ENDS = ":：》|.、"  # Of a title or a number, in a file that has few in its rows.
+_MOST_HEADINGS = 3
+_SHORTEST_COUPLET = 10
 _LONGEST_ROW = 10_000
 
 
@@ -59,8 +63,15 @@ class Sectioner:
         verses = stopped if self.is_punctuated else parted
         self._has_titles_in_rows = share(head for head, _ in verses) > 0.5
         self._has_closed_rows = share(STOP.match(unadorned(row)[-1:]) for _, row in verses) > 0.45
-        in_runs = sum(len(row) for block in blocks_of(rows) for row in _regular_rows(block))
-        self.is_regular = in_runs > 0.7 * size
+        in_long_rows = sum(len(verse) for _, verse in parted if len(lengths_of(verse)) > 2)
+        self._has_spaced_lines = not self.is_punctuated and 2 * in_long_rows > size
+        blocks = [(block, _regular_places(block)) for block in blocks_of(rows)]
+        in_runs = sum(len(block[place]) for block, places in blocks for place in places)
+        self._is_regular = in_runs > 0.6 * size
+        starts = [min(places) for _, places in blocks if places]
+        self._usual_headings = min(median_low(starts or [0]), _MOST_HEADINGS)
+        # Without any of these, a title looks just like a line.
+        self.can_tell_titles = self.is_punctuated or self._has_spaced_lines or self._is_regular
 
     def sections(self, passage: Passage) -> Iterator[Section]:
         title = [Title(passage.title)] if passage.title else []
@@ -96,10 +107,9 @@ class Sectioner:
 
     def _parts(self, block: list[str], has_title: bool) -> Iterator[tuple[list[str], str]]:
         """The headings of each row, and its verse."""
-        is_bare = not any(STOP.search(row) for row in block[-2:])
-        regular = set(_regular_rows(block)) if is_bare else set()
+        regular, above = self._bare_verse(block)
         may_have_title, is_mid_sentence = not has_title, False
-        for row in block:
+        for place, row in enumerate(block):
             if type(row) is not str:
                 yield self._declared(row), ""
                 continue
@@ -108,32 +118,50 @@ class Sectioner:
                 head, verse = split_title(row)
             if head and not self._has_titles_in_rows and head.rstrip()[-1:] not in _SURE_ENDS:
                 head, verse = "", row
-            if row not in regular and self._is_heading(row, verse, is_mid_sentence, regular):
+            if place in above or (
+                place not in regular and self._is_heading(row, verse, is_mid_sentence)
+            ):
                 yield cells_of(row), ""
             else:
                 may_have_title, is_mid_sentence = False, verse.endswith(("，", ",", "、"))
                 yield cells_of(head) if head else [], verse
 
+    def _bare_verse(self, block: list[str]) -> tuple[set[int], set[int]]:
+        """In a block without stops, the places of its regular verse and of the headings above."""
+        if self._has_spaced_lines or any(STOP.search(row) for row in block[-2:]):
+            return set(), set()
+        regular = _regular_places(block)
+        if self.is_punctuated or not self._is_regular:
+            return regular, {0} if any(map(is_byline, block[1:2])) else set()
+        if not regular and len(block) <= _MOST_HEADINGS:
+            return regular, set(range(len(block)))
+        starts = [place for place in regular if place - 1 not in regular]
+        above = {start - n for start in starts for n in range(1, self._usual_headings + 1)}
+        return regular, {*above, *range(self._usual_headings)} - regular
+
     def _declared(self, row: str) -> list[str]:
         if isinstance(row, Byline):
             self._skips.add(say("authors and other headings"), row)
             return [""]
-        first, *others = cells_of(row) or [""]
-        return [Title(row)] if isinstance(row, Title) or not others else [first, *others]
+        return [row] if isinstance(row, Title) else cells_of(row)
 
-    def _is_heading(self, row: str, verse: str, is_mid_sentence: bool, regular: set[str]) -> bool:
+    def _is_heading(self, row: str, verse: str, is_mid_sentence: bool) -> bool:
         if is_clean(verse) or len(verse) > _LONGEST_ROW:
             return False
+        if self.is_punctuated and len(row) < _SHORTEST_COUPLET and HAN_RUN.fullmatch(row):
+            return not is_mid_sentence
         plain = unadorned(verse).strip()
         if not plain or is_byline(row):
             return not (is_mid_sentence or (NOTE.fullmatch(row) and row[0] in "(（"))
         lengths = lengths_of(verse)
+        if not self.can_tell_titles:
+            return "《" in row
         if _TITLE_FIRST.match(row) and (len(lengths) < 4 or not is_closed(plain)):
             return not is_couplets(verse)
-        if not self.is_punctuated:
-            return self.is_regular and bool(regular or len(lengths) < 3)
         if is_mid_sentence or (len(lengths) > 1 and set(lengths) in ({5}, {7})):
             return False
+        if not self.is_punctuated:
+            return self._has_spaced_lines and len(lengths) <= 2 and verse == row
         # A title with a comma passes for verse, but it does not end as a sentence.
         is_open = self._has_closed_rows and plain[-1].isalnum() and len(lengths) < 4
         return is_open or not STOP.search(plain)
@@ -156,11 +184,14 @@ def _unlabelled(row: str, skips: Skips) -> str:
     return Title(rest) if label["title"] else rest
 
 
-def _regular_rows(block: list[str]) -> Iterator[str]:
-    """Those in runs of four lines or more of one length. An odd line above them is a title."""
-    shapes = ((row, lengths_of(row[:_LONGEST_ROW])) for row in block)
-    for shape, run in groupby(shapes, lambda pair: (set(pair[1]), len(pair[1]) > 1)):
+def _regular_places(block: list[str]) -> set[int]:
+    """Of the rows in runs of four lines or more of one length. An odd line above is a title."""
+    regular: set[int] = set()
+    shapes = enumerate(lengths_of(row[:_LONGEST_ROW]) for row in block)
+    for (lengths, has_several), run in groupby(shapes, lambda s: (set(s[1]), len(s[1]) > 1)):
         rows = list(run)
-        lines = sum(len(lengths) for _, lengths in rows)
-        if len(shape[0]) == 1 and min(shape[0]) >= 4 and lines >= 4:
-            yield from (row for row, _ in rows[lines % 2 * (not shape[1]) :])
+        lines = sum(len(shape) for _, shape in rows)
+        if len(lengths) == 1 and min(lengths) >= 4 and lines >= 4:
+            is_odd = lines % 2 == 1 and not has_several
+            regular.update(place for place, _ in rows[is_odd:])
+    return regular

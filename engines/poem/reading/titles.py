@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 from itertools import islice
 
+from inkwright.engines.corpus.layouts import share
 from inkwright.engines.poem.prosody.forms import form_named
 from inkwright.engines.poem.verse import is_clean, is_couplets
 from inkwright.han import HAN, HAN_RUN
@@ -17,7 +18,7 @@ _SEPARATOR = re.compile(r"[:|》\t]+\s*|(?<!曰)：\s*|(?<=\w)\s+")
 _CELL_SEPARATOR = re.compile(_SEPARATOR.pattern + "|[,;]")  # Where the verse's own are wide.
 _SPACED_LINES = re.compile(f"[{HAN}] +[{HAN}]")
 _ORDINAL = "[其之]?[一二三四五六七八九十百〇]+"
-_BETWEEN_CELLS = re.compile(rf"(?:[:：|\t,;\u3000]+| {{2,}}|--+|—+|(?<=》))(?!\s*{_ORDINAL}$)")
+_BETWEEN_CELLS = re.compile(rf"(?:[:：|\t,;\u3000]+| {{2,}}|--+|—+)(?!\s*{_ORDINAL}$)")
 _VOLUME = re.compile(
     r"第?[\d一二三四五六七八九十百]+[筆笔首卷页頁]|卷[\d一二三四五六七八九十百_]+|[\W\d]*"
 )
@@ -25,6 +26,10 @@ _DYNASTY = "(?:先秦|五代|南北朝|[两兩东東西南北初盛中晚]?[汉�
 _BYLINE = re.compile(
     rf"[\[(（〔【]{_DYNASTY}[\])）〕】].{{0,5}}|{_DYNASTY}(?:\s*[·•・ ]\s*.{{2,4}})?"
 )
+_MARKED = re.compile(
+    r"(?P<volume>卷\S{1,9}\s*)?[《【](?P<title>[^《【】》]{1,200})[》】](?P<rest>.{0,20})"
+)
+_AUTHOR_AFTER = re.compile(rf"(.+?)[ ·•・（(]+(?!{_ORDINAL}\W?$)([{HAN}]{{2,3}})[）)]?")
 _MOST_CELLS = 6
 
 
@@ -34,6 +39,8 @@ class Title(str):
 
 def split_title(row: str) -> tuple[str, str]:
     """What comes before the verse, and the verse, of `title:poem`, `《title》author poem`, etc."""
+    if HAN_RUN.fullmatch(row):
+        return "", row
     head, _, verse = row.rpartition(":")
     is_last_title = "：" not in verse if not head else not STOP.search(head.partition(":")[2])
     if is_last_title and is_clean(verse):
@@ -49,6 +56,8 @@ def _start_of_verse(row: str) -> int:
     end = stop.start() if stop else len(row)
     separators = (_CELL_SEPARATOR if is_wide else _SEPARATOR).finditer(row, start, end)
     cuts = [separator.end() for separator in islice(separators, _MOST_CELLS)]
+    if not cuts and ":" not in row:
+        return start
     colons = [row.rindex(":") + 1] if ":" in row else []  # A title may have a comma.
     for cut in sorted({start, *cuts, *colons}):
         if is_couplets(row[cut:]):
@@ -65,10 +74,14 @@ def _start_of_verse(row: str) -> int:
 
 def cells_of(heading: str) -> list[str]:
     """A heading's parts, such as its number, title and author."""
+    if HAN_RUN.fullmatch(heading):
+        return [str(heading)]
     start = number.end() if (number := _NUMBERING.match(heading)) else 0
-    parts = [heading[:start], *_BETWEEN_CELLS.split(heading[start:])]
-    cells = (part.strip() for part in parts if any(map(str.isalnum, part)))
-    return [Title(cell.strip("《》")) if cell[0] + cell[-1] == "《》" else cell for cell in cells]
+    if marked := _MARKED.fullmatch(heading, start):
+        parts = [marked["volume"] or "", Title(marked["title"]), *cells_of(marked["rest"])]
+    else:
+        parts = [part.strip() for part in _BETWEEN_CELLS.split(heading[start:])]
+    return [part for part in [heading[:start], *parts] if any(map(str.isalnum, part))]
 
 
 def is_tune(title: str) -> bool:
@@ -84,7 +97,11 @@ class TitlePicker:
     """Titles keep one place among a file's headings, and vary more than authors or volumes do."""
 
     def __init__(self, sample: Sequence[list[str]]) -> None:
-        candidates = [cells for cells in map(_candidates, sample) if cells]
+        lasts = ("".join(cells[-1:]) for cells in sample if cells)
+        self._has_authors_after = (
+            len(sample) > 1 and share(map(_AUTHOR_AFTER.fullmatch, lasts)) > 0.8
+        )
+        candidates = list(filter(None, map(_candidates, map(self.without_authors, sample))))
         usual = max(Counter(map(len, candidates)).items(), key=lambda n: n[1], default=(1, 0))[0]
         columns = list(zip(*(c[-usual:] for c in candidates if len(c) >= usual), strict=True))
         self._from_end = usual
@@ -92,6 +109,13 @@ class TitlePicker:
             # The title mostly comes first, so another needs much better evidence.
             merits = [_merit(column) * (1 if n else 2) for n, column in enumerate(columns)]
             self._from_end -= merits.index(max(merits))
+
+    def without_authors(self, cells: list[str]) -> list[str]:
+        """Where every title has a name after it, that becomes a cell of its own."""
+        last = cells[-1] if cells and self._has_authors_after else ""
+        if not (found := _AUTHOR_AFTER.fullmatch(last)) or is_byline(last):
+            return cells
+        return [*cells[:-1], Title(found[1]), found[2]]
 
     def pick(self, cells: list[str]) -> str:
         if known := [cell for cell in cells if isinstance(cell, Title)]:

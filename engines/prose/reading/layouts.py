@@ -85,10 +85,10 @@ def _paragraphs(block: list[str], wrapping: Wrapping) -> Iterator[str]:
     if is_short and share(map(is_closed, block)) < 0.75 and share(map(is_capital, block)) > 0.7:
         yield "\n".join(block)
         return
-    start = 0
+    start, margin = 0, min(map(_indent, block))
     for end, (row, following) in enumerate(pairwise(block), 1):
         is_short = not wrapping.is_full(row, following)
-        is_new = _indent(following) > _indent(row) and (is_short or is_closed(row, ":："))
+        is_new = _indent(following) > margin and (is_short or is_closed(row, ":："))
         if is_new or (is_short and not following.lstrip()[0].islower()):
             yield joined(block[start:end])
             start = end
