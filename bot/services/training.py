@@ -45,14 +45,9 @@ class Order:
     options: TrainingOptions
     files: list[Path] = field(default_factory=list)
     uploads: Sequence[tuple[str, bytes]] = ()  # Names and contents, in place of files.
-    upload: tuple[str, bytes] | None = None
     blocklist: Blocklist = field(default_factory=Blocklist.of)  # For the samples in its report.
     resume: bool = False
     output: Path | None = None  # Write the model here, and activate nothing.
-
-    def __post_init__(self) -> None:
-        if self.upload:
-            object.__setattr__(self, "uploads", [self.upload])
 
 
 @dataclass

@@ -20,7 +20,7 @@ _TELLING_BYTES = 24  # Eight Chinese characters, or about five English words.
 
 @dataclass
 class Corpus:
-    unit: str  # What a document is, in the plural: "poems".
+    unit: str  # What its documents are: "poems".
     documents: list[str] = field(default_factory=list)
     skipped: Counter[str] = field(default_factory=Counter)  # By reason: "repeated".
     titles: dict[str, str] = field(default_factory=dict)  # By document, where the file gave one.
@@ -36,8 +36,8 @@ class Corpus:
         size = sum(map(len, self.documents))
         if len(self.documents) < MIN_DOCUMENTS or size < MIN_CHARACTERS:
             raise InkwrightError(
-                "Too little to learn from (usable {unit}: {count}, characters: {size}): it"
-                " takes at least {fewest} {unit} and {shortest} characters.",
+                "Too little to learn from ({count} usable {unit}, {size} {size:character|characters}"
+                "): it takes at least {fewest}, and {shortest} characters.",
                 unit=self.unit,
                 count=len(self.documents),
                 size=size,

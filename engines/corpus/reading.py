@@ -1,5 +1,6 @@
 """What every engine's reader does: gather documents, and stop rather than lose or guess."""
 
+from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import chain, islice
@@ -45,22 +46,26 @@ class Unsure(InkwrightError):
         self.corpus = corpus
 
 
-class Reading:
+class Reading(ABC):
     def __init__(
-        self, unit: str, layouts: Sequence[Layout], sources: Sequence[Source], field: str | None
+        self, layouts: Sequence[Layout], sources: Sequence[Source], field: str | None
     ) -> None:
         if any(source.layout not in (None, *layouts) for source in sources):
             raise InkwrightError(
                 "{name} should be one of {choices}.", name="layout", choices=", ".join(layouts)
             )
         require_fields(sources, field)
-        self.corpus = Corpus(unit)
+        self.corpus = Corpus("")
         self.skips = Skips(self.corpus.skipped, self.corpus.examples)
         self.files = len(sources)
         self.has_many_files = len(sources) >= MIN_DOCUMENTS  # So one may be a single document.
         self._layouts, self._field = layouts, field
         self._is_chosen = any(source.layout for source in sources)
         self._sizes: Counter[Fit] = Counter()
+
+    @abstractmethod
+    def unit(self, count: int) -> str:
+        """What that many documents are called."""
 
     def passages(self, source: Source, fits: Fits) -> Iterator[Passage]:
         kind: Literal["text", "book", "record"] = "record"
@@ -91,6 +96,7 @@ class Reading:
         """A user who has named the layout has seen these refusals, or needs none."""
         fits = [fit for fit, _ in self._sizes.most_common()]
         self.corpus.layouts = list(dict.fromkeys(fit.layout for fit in fits))
+        self.corpus.unit = self.unit(len(self.corpus.documents))
         if fits and not self._is_chosen:
             self._require_one_fit([fit for fit in fits if fit.rival])
             self._require_little_lost(fits[0].layout)

@@ -39,11 +39,14 @@ def read_poems(sources: Sequence[Source], field: str | None = None) -> Corpus:
 
 class _Reader(Reading):
     def __init__(self, sources: Sequence[Source], field: str | None) -> None:
-        super().__init__(say("poems"), LAYOUTS, sources, field)
+        super().__init__(LAYOUTS, sources, field)
         self._seen: set[int] = set()
         self._script: Script | None = None  # Of the file in hand.
         self._halves: list[tuple[Source, list[str]]] = []  # Files that wait for their partners.
         self._too_long = say("longer than {most:,} characters", most=MAX_POEM_CHARACTERS)
+
+    def unit(self, count: int) -> str:
+        return say("{count:poem|poems}", count=count)
 
     def read(self, source: Source) -> None:
         text, self._script = source.text, script_of(source.text[: 10 * _SAMPLE])

@@ -29,7 +29,7 @@ _SAMPLE_ROWS = 3_000
 
 
 def read_paragraphs(sources: Sequence[Source], field: str | None = None) -> Corpus:
-    reader = _Reader(say("paragraphs"), LAYOUTS, sources, field)
+    reader = _Reader(LAYOUTS, sources, field)
     for source in sources:
         reader.read(source)
     return reader.finish()
@@ -47,6 +47,14 @@ def texts_of(sources: Sequence[Source], field: str | None) -> Iterator[str]:
 
 class _Reader(Reading):
     _lists = 0  # Files that are lists of words. Among others, they are kept.
+
+    def unit(self, count: int) -> str:
+        commonest = self.corpus.layouts[:1]
+        if commonest == ["verse"]:
+            return say("{count:stanza|stanzas}", count=count)
+        if commonest == ["play"]:
+            return say("{count:speech|speeches}", count=count)
+        return say("{count:paragraph|paragraphs}", count=count)
 
     def read(self, source: Source) -> None:
         passages = self.passages(source, _holds_prose)

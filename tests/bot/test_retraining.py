@@ -1,9 +1,12 @@
 """What `/retrain` tells an admin about their files and their model."""
 
+import pytest
 import saving
 from corpora import frontier_poems, robot_paragraphs, titled
 
 from inkwright.bot import reports
+
+pytestmark = pytest.mark.simcord(settle_timeout=180)
 
 
 async def test_several_files_make_one_model_with_a_name_and_a_plain_result(world):

@@ -33,6 +33,9 @@ STUCK = """
 
     class Engine(MarkovEngine):
         name = "stuck"
+        shipped_model = pathlib.Path(__file__).parent
+        (shipped_model / "text.txt").write_text("a b")
+        (shipped_model / "manifest.json").write_text('{"engine": "stuck", "version": "1"}')
 
         def read(self, sources, field):
             pathlib.Path("trainer.pid").write_text(f"{os.getpid()}\\n")
@@ -77,7 +80,7 @@ def test_a_disk_too_full_even_for_the_database_is_recorded_later(cli, poem_file,
         raise InkwrightError(str(error)) from error
 
     with patch.multiple(StoredJobs, set_fraction=fail, end=fail):
-        assert "disk is full" in cli("train", "poem", poem_file, "--steps", 10**6).err
+        assert "disk is full" in cli("train", "poem", poem_file, "--preset", "small-gru").err
     assert_nothing_changed(cli, data_dir, "the disk was full")
 
 

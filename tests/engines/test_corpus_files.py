@@ -158,5 +158,5 @@ def test_the_held_out_part_stays_held_out_when_the_corpus_is_reordered():
 
 
 def test_a_tiny_corpus_is_refused():
-    with pytest.raises(InkwrightError, match="usable poems: 3"):
+    with pytest.raises(InkwrightError, match="3 usable poems"):
         Corpus("poems", frontier_poems(3)).require_enough()
