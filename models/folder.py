@@ -15,7 +15,7 @@ from safetensors.numpy import load_file, save
 from inkwright.models.arrays import Tensors
 from inkwright.models.errors import InkwrightError
 
-FORMAT = 1
+FORMAT = 2
 SHIPPED = Path(__file__).parent / "shipped"
 
 _MANIFEST = "manifest.json"
