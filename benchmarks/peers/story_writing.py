@@ -10,13 +10,12 @@ import numpy as np
 import tensorflow as tf
 import torch
 from threadpoolctl import threadpool_limits
-from transformers import AutoModelForCausalLM, AutoTokenizer
 
 from inkwright.engines.prose.engine import ContinueEngine
 from inkwright.engines.protocol import Request
-from inkwright.models.folder import load_weights
 from inkwright.models.prose import networks
 from inkwright.models.prose.interpreter import Step
+from inkwright.models.prose.weights import load_weights
 from peers.racing import race
 from peers.runtimes import in_onnx_runtime, lstm
 
@@ -47,12 +46,14 @@ class TorchStep(torch.nn.Module):
         self.w = torch.nn.ParameterDict(named | {"table": named["embedding_embeddings"].T.clone()})
 
     def forward(self, tokens, state):
-        w, states, new = self.w, state.chunk(2 * len(self.architecture.layers), 1), []
+        sizes = [size for size in self.architecture.layers for _ in range(2)]
+        *states, genre = state.split([*sizes, len(self.architecture.genres)], 1)
+        w, new = self.w, []
 
         def normalised(x, name):
             return x * (x.square().mean(1, True) + 1e-6).rsqrt() * w[f"{name}_norm_scale"]
 
-        x = w["embedding_embeddings"][tokens[:, 0]]
+        x = w["embedding_embeddings"][tokens[:, 0]] + genre @ w["genre_embedding_kernel"]
         for n in range(len(self.architecture.layers)):
             gates = normalised(x, f"rnn{n}") @ w[f"rnn{n}_kernel"] + w[f"rnn{n}_bias"]
             new += lstm(gates + states[2 * n] @ w[f"rnn{n}_recurrent_kernel"], states[2 * n + 1])
@@ -62,15 +63,7 @@ class TorchStep(torch.nn.Module):
         x = normalised(x, "top")
         logits = x * networks.output_gain(x.shape[1]) @ w["table"] + w["output_bias"]
         cues = (x @ w["cue_kernel"] + w["cue_bias"]) * networks.CUE_GAIN
-        return logits, torch.cat(new, 1), cues, w["output_kinds"][tokens[:, 0]]
-
-
-def distilgpt2():
-    torch.set_num_threads(1)
-    model = AutoModelForCausalLM.from_pretrained("distilbert/distilgpt2")
-    prompt = AutoTokenizer.from_pretrained("distilbert/distilgpt2")(PROMPT, return_tensors="pt")
-    length = {"min_new_tokens": 40, "max_new_tokens": 40, "pad_token_id": model.config.eos_token_id}
-    return lambda _: model.generate(**prompt, do_sample=True, **length).shape[1]
+        return logits, torch.cat([*new, genre], 1), cues, w["output_kinds"][tokens[:, 0]]
 
 
 def run(data: Path, minutes: float) -> None:
@@ -117,4 +110,4 @@ def run(data: Path, minutes: float) -> None:
 
     contenders = {n: partial(write, s, 5 if "predict" in n else 60) for n, s in steps.items()}
     with threadpool_limits(1):
-        race("Tokens a second, on one thread", contenders | {"distilgpt2": distilgpt2()}, rounds=5)
+        race("Tokens a second, on one thread", contenders, rounds=5)

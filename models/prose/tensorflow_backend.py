@@ -7,6 +7,7 @@ from typing import Any
 import keras
 import numpy as np
 import tensorflow as tf
+from numpy._core._multiarray_umath import __cpu_features__
 
 from inkwright.models.prose.batches import Batch
 from inkwright.models.prose.losses import Carried, mean_loss
@@ -21,6 +22,10 @@ class TensorFlowBackend:
     lstm: type[Any] = LSTM
 
     def compile(self, network: Network, optimizers: Optimizers, dropout: bool) -> None:
+        # Products in bfloat16 are faster only where the processor has them.
+        tf.config.optimizer.set_experimental_options(
+            {"auto_mixed_precision_onednn_bfloat16": __cpu_features__.get("AVX512BF16", False)}
+        )
         variables = list(network.variables.values())
 
         def find_gradients(shard: Shard) -> tuple[Tensor, Carried, list[Tensor]]:
