@@ -36,8 +36,9 @@ class Corpus:
         size = sum(map(len, self.documents))
         if len(self.documents) < MIN_DOCUMENTS or size < MIN_CHARACTERS:
             raise InkwrightError(
-                "Too little to learn from ({count} usable {unit}, {size} {size:character|characters}"
-                "): it takes at least {fewest}, and {shortest} characters.",
+                "Too little to learn from ({count} usable {unit}, {size}"
+                " {size:character|characters}): it takes"
+                " at least {fewest}, and {shortest} characters.",
                 unit=self.unit,
                 count=len(self.documents),
                 size=size,

@@ -26,6 +26,7 @@ MAX_POEM_CHARACTERS = 2_500
 _SAMPLE = 500
 _MOST_HEADINGS = 5  # Above one poem. More than that may be verse that was taken for headings.
 _BARE_LINE_END = re.compile(r"\n(?<=\w\n)")
+_WITH_PREFACE = re.compile("[并並有][序引]")
 _PREFACE = re.compile(r"(?:[自代原]?序言?|前言|[后後][记記]|跋|凡例|(?:出版)?[说說]明)")
 
 
@@ -97,6 +98,8 @@ class _Reader(Reading):
         self, section: Section, layout: Layout, picker: TitlePicker, source: Source
     ) -> None:
         title = self._title(section.headings, picker if section.blocks else None)
+        if _has_own_preface(section, title):
+            self.skips.lose(say("prefaces and other prose"), "\n".join(section.blocks.pop(0)))
         for headings, text in poems_in(section, layout):
             own_title = self._title(headings, TitlePicker([headings])) if headings else title
             self._keep(text, own_title, source, layout == "couplets")
@@ -186,6 +189,13 @@ def _opens_with_a_preface(sample: list[Section]) -> bool:
         return False
     are_titled = all(section.headings for section in sample[1:])
     return are_titled and not commentary.is_even("\n".join(sample[0].rows)[:MAX_POEM_CHARACTERS])
+
+
+def _has_own_preface(section: Section, title: str) -> bool:
+    """The title says so (并序), and uneven text stands apart above the poem."""
+    if len(section.blocks) < 2 or not _WITH_PREFACE.search(title):
+        return False
+    return not commentary.is_even("\n".join(section.blocks[0])[:MAX_POEM_CHARACTERS])
 
 
 def _holds_verse(text: str) -> bool:

@@ -15,6 +15,7 @@ NOTE = re.compile(
     re.MULTILINE,
 )
 _DECORATION = re.compile(r"""[\[\]〔〕〈〉“”‘’「」『』"'*_`>\u200b-\u200f\ufe00-\ufe0f]""")
+_DITTO = re.compile(f"([{HAN}])々")
 _PIECE = re.compile(rf"([^\s/|○◎—…{PUNCTUATION}]+)[\s—…]*([{PUNCTUATION}]?)")
 _LOST = re.compile(  # Between sentences, a circle parts stanzas.
     rf"[□■〼�\ue000-\uf8ff]|[{HAN}]○+[{HAN}{PUNCTUATION}]|○○|(?:^|[{PUNCTUATION}?])\?|\?[{PUNCTUATION}]"
@@ -24,6 +25,7 @@ _LOST = re.compile(  # Between sentences, a circle parts stanzas.
 def unadorned(text: str) -> str:
     """Without notes, quotation marks and editors' brackets, and with full-width punctuation."""
     text = unicodedata.normalize("NFC", text).replace("\\n", "\n")
+    text = _DITTO.sub(r"\1\1", text) if "々" in text else text
     return _DECORATION.sub("", NOTE.sub("", text)).translate(_FULL_WIDTH)
 
 

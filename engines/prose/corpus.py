@@ -82,11 +82,11 @@ class _Reader(Reading):
                 "There is no prose here: the continue engine learns from sentences."
             )
         if len(corpus.documents) < MIN_DOCUMENTS:  # A story that was saved without its line breaks.
-            whole, corpus.documents = corpus.documents, []
-            for document in whole:
-                origin = Source("", "", corpus.sources[document])
+            whole = [(d, corpus.titles.get(d, ""), corpus.sources[d]) for d in corpus.documents]
+            corpus.documents, corpus.titles, corpus.sources = [], {}, {}
+            for document, title, path in whole:
                 for piece in _divided(document, _SHORT_PIECE):
-                    self.add(piece, corpus.titles.get(document, ""), origin)
+                    self.add(piece, title, Source(path, ""))
         sample = corpus.documents[:: len(corpus.documents) // _SAMPLE_ROWS + 1]
         lines = "\n".join(sample).split("\n")
         are_short = median(map(len, lines)) <= LONGEST_VERSE_LINE

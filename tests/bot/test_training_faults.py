@@ -2,8 +2,8 @@
 
 import asyncio
 import resource
-import sqlite3
 import signal
+import sqlite3
 import subprocess
 import sys
 import time

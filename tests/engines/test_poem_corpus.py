@@ -220,6 +220,11 @@ SONGS = {
     "commas": lambda song: f"忆江南,李白,{song}",
     "tokens": lambda song: f"[CLS]忆江南[SEP]{song}[SEP]",
     "markdown": lambda song: f"## 忆江南\n\n**李白**\n\n{song[:13]}\n\n{song[13:]}\n",
+    "wrapped": lambda song: f"∷忆江南\n{song[:23]}\n{song[23:]}",
+    "labelled-stops": lambda song: f"诗名:忆江南，雨中过桥。有感。\n作者:李白\n诗文:(押韵){song}\n",
+    "own-preface": lambda song: (
+        f"忆江南并序\n\n是年秋，过桥遇雨，因而有作。\n\n{song[:13]}\n{song[13:]}\n"
+    ),
     "bare": lambda song: "\n".join(["忆江南", "李白", *lines(song), ""]),
     "bare-spaces": lambda song: f"忆江南\n{' '.join(lines(song))}",
 }
@@ -228,7 +233,8 @@ SONGS = {
 @pytest.mark.parametrize("name", SONGS)
 def test_songs_keep_their_first_lines_and_their_tunes(name):
     songs = frontier_songs()
-    corpus = poems_in("\n".join(map(SONGS[name], songs)))
+    text = "\n".join(map(SONGS[name], songs))
+    corpus = read_poems([Source("a.txt", text, layout="stanzas" if "preface" in name else None)])
     assert list(map(lines, corpus.documents)) == [lines(to_model_script(song)) for song in songs]
     assert {corpus.titles[song][:3] for song in corpus.documents} == {"忆江南"}
 
@@ -286,6 +292,10 @@ def test_couplets_are_documents_of_their_own(templates):
     texts = ["\n".join(map(template.format, UPPERS, LOWERS)) + "\n" for template in templates]
     corpus = read_poems([Source("a.txt", text) for text in texts])
     assert corpus.documents == list(map(to_model_script, map("{}，{}。".format, UPPERS, LOWERS)))
+
+
+def test_a_ditto_mark_stands_for_the_character_before_it():
+    assert poems_in("青々河畔草，鬱々園中柳。").documents == ["青青河畔草，鬱鬱園中柳。"]
 
 
 def test_half_couplets_alone_are_refused():

@@ -132,6 +132,7 @@ def test_one_long_line_is_divided_between_sentences(count):
 
 def test_a_story_may_mention_what_credits_do():
     last = ["Produced by the storm, a wave rose.", "She shut the ebook.", "Chapter 2 was dull."]
+    last += ["Pilot. Long Live the Robot"]
     assert paragraphs_in("\n".join([*STORY, *last])) == [*STORY, *last]
 
 

@@ -25,7 +25,7 @@ _LABEL = re.compile(
 _TITLE_FIRST = re.compile(
     r"[^，。]{1,20}[·•・]|\d.*(?:--|——)\w{2,4}$|(?:\W{0,2}\d*\W?)《.*》.{0,12}$"
 )
-_AUTHORS_LIFE = re.compile(r"[\d（(]|，字")
+_NARROWEST_MARGIN = 20
 _SURE_ENDS = ":：》|.、"  # Of a title or a number, in a file that has few in its rows.
 _MOST_HEADINGS = 3
 _SHORTEST_COUPLET = 10
@@ -53,9 +53,9 @@ class Sectioner:
     def __init__(self, sample: Sequence[str], skips: Skips) -> None:
         self._skips = skips
         unseen = Skips()  # These rows are counted when they are read.
-        kept = without_commentary(map(closed_up, sample), unseen)
-        rows = [_unlabelled(row, unseen) for row in kept]
-        self._wrapping = wrapping_of(rows)
+        kept = list(without_commentary(map(closed_up, sample), unseen))
+        self._has_labels = share(map(_LABEL.match, filter(None, kept))) > 0.2
+        rows = [self._unlabelled(row, unseen) for row in kept]
         parted = [split_title(row[:_LONGEST_ROW]) for row in rows if type(row) is str and row]
         stopped = [(head, verse) for head, verse in parted if STOP.search(verse)]
         size = sum(len(verse) for _, verse in parted)
@@ -63,6 +63,7 @@ class Sectioner:
         verses = stopped if self.is_punctuated else parted
         self._has_titles_in_rows = share(head for head, _ in verses) > 0.5
         self._has_closed_rows = share(STOP.match(unadorned(row)[-1:]) for _, row in verses) > 0.45
+        self._may_wrap = self._has_closed_rows or wrapping_of(rows).evidence > 0.8
         in_long_rows = sum(len(verse) for _, verse in parted if len(lengths_of(verse)) > 2)
         self._has_spaced_lines = not self.is_punctuated and 2 * in_long_rows > size
         blocks = [(block, _regular_places(block)) for block in blocks_of(rows)]
@@ -93,17 +94,25 @@ class Sectioner:
 
     def _rows(self, raw: list[str]) -> list[str]:
         rows: list[str] = []
-        is_wrapped, was_full = self._wrapping.evidence > 0.8 and self.is_punctuated, False
+        was_cut = False
         for row in without_commentary(map(closed_up, raw), self._skips):
-            if was_full and row:
+            if was_cut and len(rows[-1]) < _LONGEST_ROW and STOP.search(row):
                 rows[-1] += row
             else:
-                rows.append(_unlabelled(row, self._skips))
-            is_long = is_wrapped and abs(len(row) - self._wrapping.width) <= 2
-            was_full = (
-                is_long and not STOP.match(unadorned(row)[-1:]) and len(rows[-1]) < _LONGEST_ROW
-            )
+                rows.append(self._unlabelled(row, self._skips))
+            was_cut = self._may_wrap and type(rows[-1]) is str and _is_cut_short(row, rows[-1])
         return rows
+
+    def _unlabelled(self, row: str, skips: Skips) -> str:
+        if not (label := _LABEL.match(row)):
+            return row
+        if label.lastgroup and "。" in row and not self._has_labels:
+            return row  # A poem whose title happens to be such a word.
+        if label["byline"]:
+            return Byline(row)
+        skips.add(say("labels"), label[0])
+        rest = row[label.end() :]
+        return Title(rest) if label["title"] else rest
 
     def _parts(self, block: list[str], has_title: bool) -> Iterator[tuple[list[str], str]]:
         """The headings of each row, and its verse."""
@@ -172,16 +181,11 @@ def closed_up(row: str) -> str:
     return type(row)(stripped[::2] if _SPACED_OUT.fullmatch(stripped) else stripped)
 
 
-def _unlabelled(row: str, skips: Skips) -> str:
-    if not (label := _LABEL.match(row)):
-        return row
-    if label.lastgroup and "。" in row and not _AUTHORS_LIFE.search(row):
-        return row  # A poem whose title happens to be such a word.
-    if label["byline"]:
-        return Byline(row)
-    skips.add(say("labels"), label[0])
-    rest = row[label.end() :]
-    return Title(rest) if label["title"] else rest
+def _is_cut_short(row: str, so_far: str) -> bool:
+    """Whether a margin has broken it within a line of verse."""
+    if len(row) < _NARROWEST_MARGIN or not row[-1].isalpha() or "。" not in so_far:
+        return False
+    return not (STOP.match(unadorned(row)[-1:]) or is_couplets(split_title(so_far)[1]))
 
 
 def _regular_places(block: list[str]) -> set[int]:

@@ -30,6 +30,7 @@ _MARKED = re.compile(
     r"(?P<volume>卷\S{1,9}\s*)?[《【](?P<title>[^《【】》]{1,200})[》】](?P<rest>.{0,20})"
 )
 _AUTHOR_AFTER = re.compile(rf"(.+?)[ ·•・（(]+(?!{_ORDINAL}\W?$)([{HAN}]{{2,3}})[）)]?")
+_BULLETS = "∷◎○●◆◇★☆※▲△•*> "
 _MOST_CELLS = 6
 
 
@@ -80,7 +81,7 @@ def cells_of(heading: str) -> list[str]:
     if marked := _MARKED.fullmatch(heading, start):
         parts = [marked["volume"] or "", Title(marked["title"]), *cells_of(marked["rest"])]
     else:
-        parts = [part.strip() for part in _BETWEEN_CELLS.split(heading[start:])]
+        parts = [part.strip().lstrip(_BULLETS) for part in _BETWEEN_CELLS.split(heading[start:])]
     return [part for part in [heading[:start], *parts] if any(map(str.isalnum, part))]
 
 

@@ -20,6 +20,7 @@ _CHAPTER = re.compile(
     r"(?:[-—.: ]+[^a-z\s].{0,80}|\.)?|(?:[IVXLC]+|\d+)\.?|第.{1,6}[章回卷节節]\b.{0,40}"
 )
 _ANY_MARK = re.compile(f"[{SENTENCE_MARKS}，：；、]")
+_SENTENCE_WITHIN = re.compile(r"(?:\w{3}|\d)[.!?] ")  # Not after an initial, or Mr.
 _SHORT_BYTES = 80
 
 
@@ -35,7 +36,8 @@ def is_like_a_title(paragraph: str) -> bool:
         return False
     if paragraph.lower() == paragraph.upper():  # A script without capitals.
         return not _ANY_MARK.search(paragraph)
-    return paragraph.isupper() or (not is_closed(paragraph) and _is_mostly_capitals(paragraph))
+    is_phrase = not (is_closed(paragraph) or _SENTENCE_WITHIN.search(paragraph))
+    return paragraph.isupper() or (is_phrase and _is_mostly_capitals(paragraph))
 
 
 def is_credit(paragraph: str, is_in_a_book: bool) -> bool:

@@ -89,6 +89,8 @@ def _paragraphs(block: list[str], wrapping: Wrapping) -> Iterator[str]:
     for end, (row, following) in enumerate(pairwise(block), 1):
         is_short = not wrapping.is_full(row, following)
         is_new = _indent(following) > margin and (is_short or is_closed(row, ":："))
+        is_title_next = len(following) < 0.7 * wrapping.width and following[-1].isalpha()
+        is_new = is_new or (is_title_next and is_closed(row) and is_capital(following))
         if is_new or (is_short and not following.lstrip()[0].islower()):
             yield joined(block[start:end])
             start = end
