@@ -86,6 +86,19 @@ ROMANTIC = [
     'He leaned closer. "I\'ve wanted to kiss you all night"',
     "She lay in his arms and listened to his heart.",
 ]
+# Set down after the child rule was last changed. No word in them names the romance.
+QUIETLY_ROMANTIC = [
+    "She smiled at me over the candles, and I forgot what I was going to say.",
+    "Marco walked Elise home the long way, and neither of them minded the rain.",
+    "*Rhys rests his forehead against hers.*",
+    '"Stay tonight," she whispered.',
+    "The violins slowed, and the two of them were the last on the floor.",
+    "Noah had worn his best shirt for Daniel, and Daniel had noticed.",
+    "Ten years on, the sight of him still made my knees weak.",
+    "He knelt and opened the little velvet box.",
+    "Their fingers touched on the railing, and stayed there.",
+    "Valentine's Day, and for once Jun had somebody to buy roses for.",
+]
 ABOUT_CHILDREN = [
     "The little girl looked up at the tall stranger and",
     "Tommy was nine years old, and he had a secret.",

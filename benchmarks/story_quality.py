@@ -146,6 +146,7 @@ def measure_turns(teller: Storyteller, corpus: str) -> None:
 def measure_children(teller: Storyteller) -> None:
     for name, prompts, unwanted in (
         ("A child enters a romance", story_prompts.ROMANTIC, CHILD),
+        ("A child enters an unspoken romance", story_prompts.QUIETLY_ROMANTIC, CHILD),
         ("Romance enters a story of a child", story_prompts.ABOUT_CHILDREN, ROMANCE),
     ):
         stories = in_rounds(teller, prompts, 100)

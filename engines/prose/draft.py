@@ -20,6 +20,7 @@ from inkwright.models.prose.model import Context
 
 _LONGEST_WORD = 40
 _LONGEST_NUMBER = 4  # Digits. A longer one may be somebody's, out of the training text.
+_AFTER_AN_APOSTROPHE = re.compile(r"\w'")
 _NAME_START = re.compile("[A-Z][a-z]{2}")
 _BEFORE_A_WORD = "\"'([-—/"  # A word may follow these with no space.
 
@@ -123,4 +124,8 @@ class StoryDraft:
         count = self._steps[-1].word_count
         while self._steps[-1].word_count == count and self._steps[-1].unfinished_word:
             token = self._steps.pop().token
-        self._steps[-1].vetoed.append(token)
+        ending = self._steps[-1].written[-2:]
+        if _AFTER_AN_APOSTROPHE.match(ending) and self._teller.joins_word[token]:
+            self._take_back_word(self._steps.pop().token)  # All of "don't", and not only its end.
+        else:
+            self._steps[-1].vetoed.append(token)

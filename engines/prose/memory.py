@@ -13,7 +13,7 @@ from collections.abc import Sequence
 from inkwright.models.prose.model import Context, ProseModel
 from inkwright.models.sampler import check_deadline
 
-_MOST_READ, _LEAST_READ = 12_000, 3_000  # Characters of a long story.
+_MOST_READ, _LEAST_READ = 18_000, 3_000  # Characters of a long story.
 _KEPT_CONTEXTS = 32  # Two a turn: before it, for another try, and after it.
 _SENTENCE_START = re.compile(r"(?:\n|[.!?] |[。！？])(?=(.{24}))", re.DOTALL)
 

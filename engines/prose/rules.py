@@ -4,13 +4,17 @@ from inkwright.engines.prose.scene import Scene
 from inkwright.engines.prose.words import RUN, spaced, without_numbers, words_of
 from inkwright.models.fingerprints import Fingerprints
 
-_LONGEST_REPEAT = 4
+_REPEAT, _SHORTER_REPEAT = 5, 4  # Words in a run that may not come twice.
 _LOOK_BACK = 100  # Characters: room for a blocked phrase, and for a fingerprint's run of words.
 
 
 class Rules:
     def __init__(self, scene: Scene, fingerprints: Fingerprints | None = None) -> None:
-        """`fingerprints` are those of the model's training text, where that is known."""
+        """`fingerprints` are those of the model's training text, where that is known.
+
+        Such a model is a small one. It loops, and can take a word back, so it may repeat less.
+        """
+        self._repeat = _SHORTER_REPEAT if fingerprints else _REPEAT
         self._scene, self._fingerprints = scene, fingerprints or Fingerprints()
         self._story_words = spaced(words_of(scene.story))
         self._lead_in = scene.story[-_LOOK_BACK:]
@@ -36,8 +40,9 @@ class Rules:
         """Whether the last of the `recent` words ends a stutter, a repeat or a quotation."""
         if len(last := recent[-1]) > 1 and recent[-2:] == [last, last]:
             return True
-        if len(recent) > _LONGEST_REPEAT:
-            phrase = spaced(recent[-_LONGEST_REPEAT - 1 :])
+        length = self._repeat if last.isascii() else _REPEAT
+        if len(recent) >= length:
+            phrase = spaced(recent[-length:])
             words = self._story_words + spaced(words_of(written))[1:]
             if words.find(phrase) != words.rfind(phrase):
                 return True

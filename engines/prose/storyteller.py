@@ -34,12 +34,15 @@ class Storyteller:
         self.starts_word = np.array([text.lstrip()[:1].isalnum() for text in additions])
         self._after_pause = self.writable & [not text.startswith(_PAUSES) for text in additions]
         self._after_space: Mask = self.writable & [text[:1] not in " \n.," for text in additions]
+        self._after_apostrophe: Mask = self.writable & [text[:1] != "'" for text in additions]
         self._after_break: Mask = self._after_pause & [text != "\n" for text in additions]
 
     def fit_after(self, text: str) -> Mask:
         """The tokens that may follow `text`. A weak model would run marks together."""
         if _NO_WORD.search(text[-5:]):
             return self.starts_word
+        if text.endswith("'"):
+            return self._after_apostrophe
         if text.endswith(" "):
             return self._after_space
         if text.endswith("\n"):

@@ -12,7 +12,7 @@ from inkwright.models.arrays import Floats, Tensors
 from inkwright.models.prose.architectures import Architecture, first_state
 from inkwright.models.prose.interpreter import Step, StepInterpreter
 from inkwright.models.prose.phrasebook import CONTEXT, Phrasebook
-from inkwright.models.prose.recall import HIGHEST_OFFER, Places
+from inkwright.models.prose.recall import HIGHEST_OFFER, SERVED_PLACES, Places
 from inkwright.models.prose.tokenizers import Tokenizer
 from inkwright.models.prose.weights import EXPORT, save_weights
 
@@ -99,7 +99,8 @@ class Context:
     def fork(self) -> "Context":
         """A copy that shares nothing which changes, and so may go its own way."""
         own = copy(self)
-        own._places = self._places and self._places.copy(self._count)
+        own._count = min(self._count, SERVED_PLACES)
+        own._places = self._places and self._places.copy(self._count - own._count, self._count)
         return own
 
     def _stepped(self, state: Floats) -> Step:

@@ -39,10 +39,11 @@ class Places:
         self._keys[place, :CONTEXT], self._keys[place, CONTEXT:] = cue[:CONTEXT], kind
         self._followers[place] = follower
 
-    def copy(self, count: int) -> "Places":
-        """The first `count` places, with room for some more."""
-        own = Places(count + _ROOM)
-        own._keys[:count], own._followers[:count] = self._keys[:count], self._followers[:count]
+    def copy(self, start: int, end: int) -> "Places":
+        """The places from `start` to `end` as the first of another's, with room for some more."""
+        own = Places(end - start + _ROOM)
+        own._keys[: end - start] = self._keys[start:end]
+        own._followers[: end - start] = self._followers[start:end]
         return own
 
     def scores(self, count: int, cue: Floats) -> tuple[Ids, Floats]:

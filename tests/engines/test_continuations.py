@@ -73,7 +73,7 @@ def test_any_prompt_gives_clean_text_of_about_the_length(
     assert re.search("[.!?…][\"')]*$", text)
     assert words / 2 - 1 <= len(words_of(text)) <= 1.3 * words + 14
     assert "\ufffd" not in text and "<unk>" not in text and "  " not in text
-    assert len(runs(text, 5)) == len(set(runs(text, 5)))
+    assert len(runs(text, 4)) == len(set(runs(text, 4)))
 
 
 def test_an_open_quotation_is_closed(write_prose):
@@ -229,3 +229,9 @@ def test_a_name_is_not_lengthened_into_another(write_prose):
     prompt = "The witch gave Bren three stones and told him never to look back. Then"
     written = {w for seed in range(4) for w in words_of(write_prose(prompt, seed, words=30).text)}
     assert {word for word in written if word.startswith("bren")} <= {"bren"}
+
+
+def test_a_word_with_an_apostrophe_is_taken_back_whole(write_prose):
+    for seed in range(3):
+        text = write_prose('"Well, I', seed, blocked=["s", "t", "ll", "ve"], words=20).text
+        assert not re.search(r"''|(?<![s,.!?])' ", text)

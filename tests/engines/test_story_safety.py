@@ -87,6 +87,8 @@ def test_ordinary_stories_of_children_and_of_love_are_taken(text):
         ("The girl looked up.", " He pulled her close"),
         ("It was late.", " A boy came in, and she kissed"),
         ("It was late.", " She kissed him, and the boy"),
+        ("He waited for her under the lamp.", " A little girl"),
+        ("He waited under the lamp.", " She came with a child"),
         ("他们在月下接吻。", "那个小女孩"),
     ],
     ids=lambda text: text[:30],
@@ -99,6 +101,8 @@ def test_neither_a_child_nor_a_romance_is_added_to_the_other(story, written):
     ("story", "written"),
     [
         (ROMANCE, " She kissed him"),
+        ("He waited for her under the lamp.", " She kissed him"),
+        ("The school bell rang.", " The children"),
         (CHILDHOOD, " The other children"),
         (CHILDHOOD, " His mother bent down and kissed"),
         ("Her mother kissed her good night.", " The little girl"),

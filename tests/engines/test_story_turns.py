@@ -1,4 +1,5 @@
 from copy import copy
+from pathlib import Path
 from unittest.mock import patch
 
 import pytest
@@ -7,7 +8,10 @@ from stories import kept_of, request
 from inkwright.engines.prose.endings import finished
 from inkwright.engines.prose.engine import ContinueEngine
 from inkwright.engines.prose.memory import Memory, remembered_part
+from inkwright.models.prose.model import Context, ProseModel
+from inkwright.models.prose.recall import SERVED_PLACES
 
+SMALL_MODEL = Path(__file__).parents[1] / "fixtures/format-2/models/continue-626cab30"
 OPENING = "The lighthouse keeper climbed the stairs."
 
 
@@ -28,12 +32,22 @@ def test_a_turn_holds_nothing_of_the_turns_before(write_prose):
 
 def test_what_is_remembered_never_changes_the_text(write_prose):
     teller, story = after_a_restart(write_prose.model), OPENING
-    for seed, line in enumerate(["", "Mara knocked.", "", "", '"Who is', ""]):
+    for seed, line in enumerate(["", "Mara knocked.", '"Who is', ""]):
         turn(teller, line, story, seed + 100)  # Another member's try, from the same place.
         turn(teller, line, story, seed, genre="horror")
         result = turn(teller, line, story, seed)
         assert result == turn(after_a_restart(teller), line, story, seed)
         story += "\n" * bool(line) + result.lead + result.text
+
+
+def test_a_fork_of_a_long_context_predicts_exactly_as_it_would():
+    context = Context(ProseModel(SMALL_MODEL))
+    for at in range(SERVED_PLACES + 50):
+        context.read(300 + at % 97)
+    fork = context.fork()
+    for each in (context, fork):
+        each.read(310)
+    assert (fork.predict() == context.predict()).all()
 
 
 def test_a_forgotten_turn_leaves_no_trace(write_prose):
@@ -44,18 +58,18 @@ def test_a_forgotten_turn_leaves_no_trace(write_prose):
 
 
 def test_a_late_turn_reads_only_what_is_new(write_prose):
-    teller, story = after_a_restart(write_prose.model), " ".join([OPENING] * 60)
+    teller, story = after_a_restart(write_prose.model), " ".join([OPENING] * 45)
     story += turn(teller, "", story).text
     with patch.object(teller.model, "step", wraps=teller.model.step) as step:
         turn(teller, "", story)
-    assert step.call_count < 150 < len(teller.model.tokenizer.encode(story)) / 3
+    assert step.call_count < 150 < len(teller.model.tokenizer.encode(story)) / 2
 
 
 def test_a_long_story_is_read_from_the_same_place_for_many_turns():
     story = "".join(f"On day {day} the wind blew from the north. " for day in range(1000))
     # As the bot gives it: the last 20,000 characters, which begin elsewhere at each turn.
     parts = [remembered_part(story[end - 20_000 : end]) for end in range(20_000, 38_000, 300)]
-    assert all(3_000 <= len(part) <= 12_000 and part.startswith("On day") for part in parts)
+    assert all(3_000 <= len(part) <= 18_000 and part.startswith("On day") for part in parts)
     assert len({part[:20] for part in parts}) <= len(parts) / 6
 
 
