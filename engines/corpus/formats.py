@@ -4,6 +4,7 @@ Every format of text comes out as plain text would have it: a blank row between 
 before a heading. The libraries are slow to import, so each waits for a file of its type.
 """
 
+import gc
 import io
 import posixpath
 import re
@@ -154,12 +155,16 @@ def _subtitles(text: str, skips: Skips) -> Table:
 def _docx(data: bytes, skips: Skips) -> Iterator[Content]:
     import mammoth
 
-    page = mammoth.convert_to_html(
-        io.BytesIO(data),
-        style_map="p[style-name='Title'] => h1:fresh\np[style-name='Subtitle'] => h2:fresh",
-        ignore_empty_paragraphs=False,
-        convert_image=lambda image: [],
-    )
+    gc.disable()  # Or its passes over a growing tree take most of the time.
+    try:
+        page = mammoth.convert_to_html(
+            io.BytesIO(data),
+            style_map="p[style-name='Title'] => h1:fresh\np[style-name='Subtitle'] => h2:fresh",
+            ignore_empty_paragraphs=False,
+            convert_image=lambda image: [],
+        )
+    finally:
+        gc.enable()
     yield _html(page.value, skips)
 
 

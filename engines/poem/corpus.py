@@ -11,12 +11,11 @@ from inkwright.engines.corpus.layouts import Fit, Layout
 from inkwright.engines.corpus.reading import Passage, Reading
 from inkwright.engines.corpus.records import MAX_TITLE_CHARACTERS, has_records
 from inkwright.engines.poem import verse
-from inkwright.engines.poem.reading import commentary, couplets
+from inkwright.engines.poem.reading import couplets, prose
 from inkwright.engines.poem.reading.layouts import LAYOUTS, detect, poems_in, with_rows_rejoined
 from inkwright.engines.poem.reading.sections import Section, Sectioner, closed_up
-from inkwright.engines.poem.reading.titles import STOP, TitlePicker
+from inkwright.engines.poem.reading.titles import TitlePicker
 from inkwright.engines.poem.script import Script, script_of, to_model_script
-from inkwright.han import HAN_RUN
 from inkwright.language import say
 from inkwright.models.errors import InkwrightError
 from inkwright.models.verse.layout import lines_of
@@ -26,8 +25,6 @@ MAX_POEM_CHARACTERS = 2_500
 _SAMPLE = 500
 _MOST_HEADINGS = 5  # Above one poem. More than that may be verse that was taken for headings.
 _BARE_LINE_END = re.compile(r"\n(?<=\w\n)")
-_WITH_PREFACE = re.compile("[并並有][序引]")
-_PREFACE = re.compile(r"(?:[自代原]?序言?|前言|[后後][记記]|跋|凡例|(?:出版)?[说說]明)")
 
 
 def read_poems(sources: Sequence[Source], field: str | None = None) -> Corpus:
@@ -53,7 +50,7 @@ class _Reader(Reading):
         text, self._script = source.text, script_of(source.text[: 10 * _SAMPLE])
         if not has_records(source):
             text = couplets.without_labels(text, self.skips)
-        passages = self.passages(replace(source, text=text), _holds_verse)
+        passages = self.passages(replace(source, text=text), prose.holds_verse)
         head = list(islice(passages, _SAMPLE))
         if len(head) == 1 and self._took_halves(source, head[0]):
             return
@@ -66,7 +63,7 @@ class _Reader(Reading):
         sample = list(islice(sections, _SAMPLE))
         fit = detect(sample, not sectioner.can_tell_titles, not self.has_many_files)
         layout = self.layout(source, fit if len(text) == len(source.text) else Fit("couplets"))
-        if _opens_with_a_preface(sample):
+        if prose.opens_with_a_preface(sample):
             self.skips.lose(say("prefaces and other prose"), "\n".join(sample.pop(0).rows))
         picker = TitlePicker([section.headings for section in sample])
         for section in chain(sample, sections):
@@ -87,7 +84,7 @@ class _Reader(Reading):
                 " language, use the continue engine."
             )
         sample = poems[:: len(poems) // _SAMPLE + 1]
-        if 2 * sum(map(len, filter(commentary.is_classical_prose, sample))) > sum(map(len, sample)):
+        if 2 * sum(map(len, filter(prose.is_classical_prose, sample))) > sum(map(len, sample)):
             raise InkwrightError(
                 "This is prose, not Chinese verse: the poem engine learns verse,"
                 " and the continue engine prose."
@@ -98,7 +95,7 @@ class _Reader(Reading):
         self, section: Section, layout: Layout, picker: TitlePicker, source: Source
     ) -> None:
         title = self._title(section.headings, picker if section.blocks else None)
-        if _has_own_preface(section, title):
+        if prose.has_own_preface(section, title):
             self.skips.lose(say("prefaces and other prose"), "\n".join(section.blocks.pop(0)))
         for headings, text in poems_in(section, layout):
             own_title = self._title(headings, TitlePicker([headings])) if headings else title
@@ -125,14 +122,10 @@ class _Reader(Reading):
             if verse.has_lost_character(text):
                 return skips.lose(say("with a lost character"), whole)
             poem = verse.tidy(text)
-        if commentary.is_modern_prose(poem) or (
-            _PREFACE.fullmatch(title) and not commentary.is_even(poem)
-        ):
+        if prose.is_preface(poem, title):
             return skips.lose(say("prefaces and other prose"), whole)
-        if not (
-            verse.is_verse(poem)
-            or (is_couplet and verse.is_clean(poem) and couplets.are_whole([poem]))
-        ):
+        is_couplet = is_couplet and verse.is_clean(poem) and couplets.are_whole([poem])
+        if not (is_couplet or verse.is_verse(poem)):  # A couplet's lines may be of any length.
             return skips.lose(say("not Chinese verse"), whole)
         poem = to_model_script(poem, self._script)
         if (words := hash("".join(lines_of(poem)))) in self._seen:
@@ -147,11 +140,8 @@ class _Reader(Reading):
         if not couplets.are_bare([closed_up(row) for row in passage.rows[:_SAMPLE]][:-1]):
             return False
         rows = [closed_up(row) for row in passage.rows if row]
-        if (
-            len(rows) % 2 == 0
-            and not self.has_many_files
-            and couplets.are_partners(rows[::2], rows[1::2])
-        ):
+        may_alternate = len(rows) % 2 == 0 and not self.has_many_files
+        if may_alternate and couplets.are_partners(rows[::2], rows[1::2]):
             self._keep_couplets(rows[::2], rows[1::2], source)
         elif couplets.are_halves(rows):
             self._halves.append((source, rows))
@@ -181,35 +171,3 @@ class _Reader(Reading):
                         name=source.name,
                     )
                 self.skips.lose(say("files of half-couplets"), "\n".join(rows))
-
-
-def _opens_with_a_preface(sample: list[Section]) -> bool:
-    """Uneven text before the first title, where every poem has one."""
-    if len(sample) < MIN_DOCUMENTS or sample[0].headings or sample[0].key:
-        return False
-    are_titled = all(section.headings for section in sample[1:])
-    return are_titled and not commentary.is_even("\n".join(sample[0].rows)[:MAX_POEM_CHARACTERS])
-
-
-def _has_own_preface(section: Section, title: str) -> bool:
-    """The title says so (并序), and uneven text stands apart above the poem."""
-    if len(section.blocks) < 2 or not _WITH_PREFACE.search(title):
-        return False
-    return not commentary.is_even("\n".join(section.blocks[0])[:MAX_POEM_CHARACTERS])
-
-
-def _holds_verse(text: str) -> bool:
-    runs = HAN_RUN.findall(text := text[:MAX_POEM_CHARACTERS])
-    size = sum(map(len, runs))
-    is_translation, is_tones = text.count("的") > 0.02 * size, text.count("仄") > 3
-    if is_translation or is_tones or size < max(4, len(text) / 6) or size > 12 * len(runs):
-        return False
-    if "。" in text or STOP.match(text.rstrip()[-1:]):
-        return True
-    # Titles and tags also come as a few short runs of characters, but they have no stops.
-    lengths = {len(run) for run in runs[len(runs) // 3 :]}
-    return (
-        (len(runs) > 1 and lengths in ({5}, {7}))
-        or (len(runs) > 3 and size >= 16 and len(lengths) == 1)
-        or (len(runs) > 7 and size > 40)
-    )

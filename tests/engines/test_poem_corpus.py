@@ -294,6 +294,12 @@ def test_couplets_are_documents_of_their_own(templates):
     assert corpus.documents == list(map(to_model_script, map("{}，{}。".format, UPPERS, LOWERS)))
 
 
+def test_a_record_is_one_poem_whatever_gaps_it_has():
+    songs = frontier_songs()
+    text = json.dumps([f"{song[:8]}\n{song[8:13]}\n\n{song[13:]}" for song in songs])
+    assert poems_in(text, "a.json").documents == list(map(to_model_script, songs))
+
+
 def test_a_ditto_mark_stands_for_the_character_before_it():
     assert poems_in("青々河畔草，鬱々園中柳。").documents == ["青青河畔草，鬱鬱園中柳。"]
 

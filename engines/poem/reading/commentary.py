@@ -17,9 +17,6 @@ _LABEL = re.compile(
 _FOOTNOTE = re.compile(r"(?:[①-⒛]|[\[(（〔]\d+[\])）〕]|\d+[、.．])[^，。：]{1,12}：")
 _PINYIN = re.compile("[āáǎàēéěèīíǐìōóǒòūúǔù]")
 _PAGE = re.compile(rf"(?=.*\d)(?=.*[\[\]页頁])(?:[{HAN}]{{0,2}}[^{HAN}]++){{1,20}}[{HAN}]?")
-_MODERN = re.compile("[的了这這们們]")
-_PARTICLE = re.compile("[曰也者而之其以於则則乎矣的了是]")
-_LONGEST_LINE = 11
 _SHORT_ROW = 40
 
 
@@ -45,24 +42,6 @@ def without_commentary(rows: Iterable[str], skips: Skips) -> Iterator[str]:
         else:
             is_under_label = False
             yield row
-
-
-def is_modern_prose(text: str) -> bool:
-    """As an editor's preface is. Verse may have such words, but not in clauses so long."""
-    if len(_MODERN.findall(text)) <= 0.02 * len(text):
-        return False
-    return "兮" not in text and max(lengths_of(text), default=0) > _LONGEST_LINE
-
-
-def is_classical_prose(poem: str) -> bool:
-    """It has short clauses too, but uneven ones that are thick with particles."""
-    is_thick = len(_PARTICLE.findall(poem)) > 0.06 * len(poem)
-    return is_thick and "兮" not in poem and not is_even(poem)
-
-
-def is_even(poem: str) -> bool:
-    lengths = lengths_of(poem)
-    return max(map(lengths.count, set(lengths)), default=0) >= 0.7 * len(lengths) > 0
 
 
 def _is_sentence(row: str) -> bool:

@@ -31,9 +31,9 @@ def detect(sample: Sequence[Section], may_hide_titles: bool, is_whole_corpus: bo
     sections = [section for section in sample if section.blocks]
     blocks = [block for section in sections for block in section.blocks]
     titled = sum(bool(section.headings or section.key) for section in sections)
-    whole: Layout = (
-        "stanzas" if _BLOCKS_A_TITLE * titled >= len(blocks) > len(sections) else "blocks"
-    )
+    bounded = max(titled, sum(section.is_record for section in sections))
+    has_stanzas = _BLOCKS_A_TITLE * bounded >= len(blocks) > len(sections)
+    whole: Layout = "stanzas" if has_stanzas else "blocks"
     groups = [section.rows for section in sections] if whole == "stanzas" else blocks
     sizes = [len(group) for group in groups for _ in group[:_SAMPLE]]
     if not sizes or max(sizes) == 1:

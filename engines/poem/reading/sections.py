@@ -41,6 +41,7 @@ class Section:
     headings: list[str] = field(default_factory=list)
     blocks: list[list[str]] = field(default_factory=list)
     key: str = ""
+    is_record: bool = False
 
     @property
     def rows(self) -> list[str]:
@@ -76,7 +77,7 @@ class Sectioner:
 
     def sections(self, passage: Passage) -> Iterator[Section]:
         title = [Title(passage.title)] if passage.title else []
-        section = Section([*title], key=passage.key)
+        section = Section([*title], key=passage.key, is_record=passage.kind == "record")
         for block in blocks_of(self._rows(passage.rows)):
             is_new_block = True
             for headings, verse in self._parts(block, bool(title)):
