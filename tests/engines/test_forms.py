@@ -116,6 +116,11 @@ def test_a_word_decides_between_two_tones(name):
     assert tones(book.usual_readings("蝴")) == LEVEL
 
 
+def test_the_old_books_tell_a_verb_from_its_noun():
+    assert tones(find_book().read("离人相思时")[3]) == LEVEL
+    assert tones(find_book().read("诗思在何处")[1]) == OBLIQUE
+
+
 @pytest.mark.parametrize("wanted", ["一东", "上平一東", "东韵", "風", "红"])
 def test_a_rhyme_is_named_by_group_or_by_character(wanted):
     assert find_book().find_group(wanted).name == "一東"

@@ -137,7 +137,9 @@ def _judge_miscounted(
     first, last = (doubled or starts)[0], (doubled or starts)[-1]
 
     why = say(
-        "the line has {count} characters, and needs {length}", count=len(typed), length=length
+        "the line has {count} {count:character|characters}, and needs {length}",
+        count=len(typed),
+        length=length,
     )
     if first < last:
         why += say(

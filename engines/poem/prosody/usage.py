@@ -9,7 +9,7 @@ from inkwright.engines.poem.tables import read_table
 DECISIVE = 5
 # Only the beats of regulated verse show a tone, so the start of a word is judged more cautiously.
 _DECISIVE_OFF_THE_BEAT = 8
-_FREE = "看望忘听醒过叹凭患漫论思教"  # 平仄两读: either tone, in one and the same sense.
+_FREE = "看望忘听醒过叹凭患漫论教"  # 平仄两读: either tone, in one and the same sense.
 
 
 def likely_tones(line: str, column: int) -> int:
