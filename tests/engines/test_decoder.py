@@ -77,6 +77,12 @@ def test_a_long_couplet_is_answered_clause_by_clause(shipped):
     assert not [fault for fault in faults if fault.line > 2]
 
 
+def test_a_reading_that_its_word_rules_out_is_no_dead_end(shipped, monkeypatch):
+    monkeypatch.setattr("inkwright.engines.poem.writing.decoder._ATTEMPTS", 1)
+    for seed in range(4):  # The likeliest answers have 不 where only its level reading would fit.
+        assert write(shipped, couplet([7]), seed, placed=[Phrase("持杯飲酒無辭醉", 0)])[1] == []
+
+
 def test_a_theme_is_followed_beyond_its_own_words(shipped):
     def count(theme, signs):
         poems = (write(shipped, "五绝", seed, theme=theme)[0] for seed in range(3))

@@ -11,7 +11,7 @@ from inkwright.engines.protocol import NotLearned
 from inkwright.models.errors import InkwrightError
 from inkwright.models.sampler import Sampling, sample
 
-_ATTEMPTS = 4
+_ATTEMPTS = 6
 _MAX_STEPS = 3_000  # A character that is taken back costs a step too.
 _FLOOR = 0.04
 # Drafts must differ for the search to have a choice, so even creativity 0 has some heat.

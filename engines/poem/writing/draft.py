@@ -3,7 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from inkwright.engines.poem.prosody.book import simplified
 from inkwright.engines.poem.prosody.template import Cell
+from inkwright.engines.poem.script import as_read
 from inkwright.engines.poem.writing.constraints import Constraints
 from inkwright.engines.poem.writing.plans import Plan
 
@@ -36,17 +38,22 @@ class Draft:
         constraints = self.constraints.filled(cells, readings)
         return Draft(self.plan, tuple(lines), constraints) if constraints else None
 
-    def reread(self, number: int, shown: str, is_traditional: bool) -> tuple["Draft | None", int]:
-        """The words of a finished line settle its readings: the 重 of 万重 is level.
+    def reread(self, cell: Cell, is_traditional: bool) -> tuple["Draft | None", int]:
+        """A character's neighbours settle its reading: the 重 of 万重 is level.
 
-        Returns the draft unless that breaks it, and how many of the user's characters now misfit.
+        This reads those around a cell that now have both. It returns the draft, unless that breaks
+        it, and how many of the user's characters misfit.
         """
-        constraints, misfits = self.constraints, 0
-        for column, readings in enumerate(constraints.book.read(shown, is_traditional)):
-            usual = constraints.book.usual_readings(self.lines[number][column])
-            meant = [reading for reading in usual if reading in readings] or readings
-            if meant == usual and (number, column) not in self.plan.given:
+        (number, middle), constraints, misfits = cell, self.constraints, 0
+        line, book = self.lines[number], constraints.book
+        shown = as_read(line) if is_traditional else "".join(map(simplified, as_read(line)))
+        for column in range(max(middle - 1, 0), min(middle + 2, len(line))):
+            usual = book.usual_readings(line[column])
+            is_plain = book.readings(shown[column], is_traditional) == usual and len(usual) == 1
+            if is_plain or OPEN in line[max(column - 1, 0) : column + 2]:
                 continue
+            readings = book.read(shown, is_traditional)[column]
+            meant = [reading for reading in usual if reading in readings] or readings
             if filled := constraints.filled([(number, column)], meant):
                 constraints = filled
             elif (number, column) in self.plan.given:

@@ -19,7 +19,6 @@ class Step(NamedTuple):
     position: int  # On the network's page.
     cell: Cell
     ends_clause: bool
-    ends_line: bool
 
 
 class _Clause(NamedTuple):
@@ -45,11 +44,9 @@ class Page:
             for time, position in enumerate(self.layout.positions[:-1].tolist())
             if isinstance(slot := self._slots[position], tuple)
         ]
-        last_of_line = {cell[0]: time for time, _, cell in written}
         times = {time for time, _, _ in written}
         self.steps = [
-            Step(time, position, cell, time + 1 not in times, time == last_of_line[cell[0]])
-            for time, position, cell in written
+            Step(time, position, cell, time + 1 not in times) for time, position, cell in written
         ]
 
     def tokens(self, characters: Mapping[Cell, str]) -> Ids:

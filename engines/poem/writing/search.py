@@ -5,7 +5,6 @@ from collections.abc import Iterator
 import numpy as np
 
 from inkwright.engines.poem.prosody.template import Template
-from inkwright.engines.poem.script import as_read, to_script
 from inkwright.engines.poem.writing import scoring
 from inkwright.engines.poem.writing.draft import OPEN, Draft
 from inkwright.engines.poem.writing.masks import Masks
@@ -152,11 +151,9 @@ class Search:
             if not written or self._screen.forbids(written.lines[number]):
                 return None, 0
             draft = written
-        if not step.ends_line or spec.template is None:
+        if spec.template is None:
             return draft, 0
-        line = as_read(draft.lines[number])
-        shown = line if spec.is_traditional else to_script(line, "simplified")
-        reread, misfits = draft.reread(number, shown, spec.is_traditional)
+        reread, misfits = draft.reread(step.cell, spec.is_traditional)
         return reread, _MISREAD * misfits
 
     def _keep(self, rows: Ids, drafts: list[Draft]) -> None:
