@@ -84,7 +84,7 @@ PRESETS = {
 }
 
 FINE_TUNING = Recipe(
-    schedule=Schedule(learning_rate=0.0012, passes=2),
+    schedule=Schedule(learning_rate=0.0004, passes=2),
     batch=32,
     table_rate=12,
     table_epsilon=1e-5,
