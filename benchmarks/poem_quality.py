@@ -95,6 +95,7 @@ def measure_themes(writer: Writer, corpus: Corpus, book: RhymeBook) -> None:
 
     lines = [line for verdict in every for line in verdict.lines]
     show("Lines not in the corpus", (line not in corpus.lines for line in lines))
+    print("In the corpus:", *(line for line in lines if line in corpus.lines))
     print(f"Distinct lines: {len(set(lines)) / len(lines):.1%}")
     by_theme = [[line for v in verdicts[theme] for line in v.lines] for theme in THEMES]
     print(f"Distinct lines, in the worst theme: {min(len(set(t)) / len(t) for t in by_theme):.1%}")

@@ -252,6 +252,16 @@ def test_a_poem_that_contradicts_its_season_is_written_again(write_poem, monkeyp
     ]
 
 
+def test_a_line_of_the_corpus_in_another_spelling_is_written_again(write_poem, monkeypatch):
+    assert ("人閑桂花落" in write_poem.model.fingerprints) and (
+        "人閒桂花落" not in write_poem.model.fingerprints
+    )
+    drafts = iter(["人閒桂花落，", "行客欲何之，"])
+    rest = "江村水滿陂。一篙歸去遠，漁唱隔疏籬。"
+    monkeypatch.setattr(verses, "write_poem", lambda *_: Poem(next(drafts) + rest, []))
+    assert write_poem(form="五绝").text.startswith("行客")
+
+
 def test_a_poem_keeps_to_the_season_and_hour_that_were_named(write_poem):
     text = to_model_script(write_poem("winter night", form="七律").text)
     assert [cycle.named([], [text]) & {"winter", "night"} for cycle in CYCLES] == [

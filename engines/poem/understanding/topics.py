@@ -60,7 +60,7 @@ def topic_of(subject: Subject, themes: Themes) -> Topic:
     is_ceremonious = entry.title or "person" in entry.tags
     is_common = themes.share([word])[0] > _COMMON_SHARE and not is_ceremonious
     is_classical = (
-        word in entry.imagery or is_common or (subject.is_listed and is_known(word, themes))
+        word in entry.imagery or is_common or (subject.is_listed and _is_sayable(word, themes))
     )
     if is_typed and is_classical and len(word) <= LONGEST_KEYWORD:
         return Topic(subject, [word], [*dict.fromkeys([word, *entry.imagery])], entry.tags, True)
@@ -89,6 +89,12 @@ def _parts(word: str, themes: Themes) -> list[str]:
     pairs = [pair for pair in map(str.__add__, word, word[1:]) if is_known(pair, themes)]
     rest = [character for character in word if character not in "".join(pairs)]
     return pairs + (list(filter(is_subject, rest)) or rest)
+
+
+def _is_sayable(word: str, themes: Themes) -> bool:
+    """The corpus counts pairs, and so knows 桃花源 by 桃花 and 花源."""
+    pairs = list(map(str.__add__, word, word[1:]))
+    return is_known(word, themes) or bool(pairs and themes.share(pairs).all())
 
 
 def _is_a_pair_of_subjects(word: str) -> bool:

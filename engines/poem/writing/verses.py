@@ -2,12 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import islice, product
 from typing import Any
 
 import numpy as np
 
 from inkwright.engines.poem.options import Phrase
 from inkwright.engines.poem.script import as_read, left_traditional, to_script
+from inkwright.engines.poem.understanding.chinese import LONGEST_KEYWORD
 from inkwright.engines.poem.understanding.theme import Theme
 from inkwright.engines.poem.writing.brief import Brief
 from inkwright.engines.poem.writing.decoder import write_poem
@@ -20,6 +22,7 @@ from inkwright.han import HAN_RUN
 from inkwright.models.errors import InkwrightError
 
 _DRAFTS = 3  # One, and one each to mend its season and its hour.
+_SHORTEST_VERSE, _MOST_SPELLINGS = 5, 32
 
 
 @dataclass(frozen=True)
@@ -52,7 +55,8 @@ def write_verses(poet: Poet, brief: Brief, blocklist: Blocklist, request: Reques
             continue
         shown, mended = verses, theme.mended(poem.text)
         # A couplet's halves may well set spring against autumn.
-        if mended == theme or (brief.template and brief.template.genre == "couplet"):
+        is_coherent = mended == theme or (brief.template and brief.template.genre == "couplet")
+        if is_coherent and not _quotes_the_corpus(poem, poet):
             break
         theme = mended
     if shown is None:
@@ -79,6 +83,18 @@ def _spec(
         is_opening=brief.mode == "opening",
         is_blocked=blocklist.forbids,
     )
+
+
+def _quotes_the_corpus(poem: Poem, poet: Poet) -> bool:
+    """The decoder bars a line as the corpus spells it, but 閒 and 閑 are one word to a reader."""
+    given = {phrase.line for phrase in poem.phrases if len(phrase.typed) > LONGEST_KEYWORD}
+    for number, line in enumerate(HAN_RUN.findall(poem.text)):
+        twins = ([poet.choices[twin] for twin in poet.twins(c)] or [c] for c in line)
+        spellings = map("".join, islice(product(*twins), _MOST_SPELLINGS))
+        is_own = number in given or len(line) < _SHORTEST_VERSE
+        if not is_own and any(other != line and other in poet.fingerprints for other in spellings):
+            return True
+    return False
 
 
 def _as_shown(poem: Poem, brief: Brief) -> Verses:
