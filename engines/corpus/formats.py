@@ -149,7 +149,7 @@ def _subtitles(text: str, skips: Skips) -> Table:
     from pysubs2 import SSAFile
 
     cues = SSAFile.from_string(text).get_text_events()
-    return [["text"], *([joined(cue.plaintext.split("\n"))] for cue in cues)]
+    return [[joined(cue.plaintext.split("\n"))] for cue in cues]
 
 
 def _docx(data: bytes, skips: Skips) -> Iterator[Content]:

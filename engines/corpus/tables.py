@@ -71,7 +71,8 @@ def _first_record(head: list[list[str]], fits: Callable[[str], bool], field: str
         if is_named or (field in cells and not str(field).isdigit()):
             return number
         if len(cells) >= max(usual - 1, min(usual, 2)):  # A column of row numbers has no label.
-            if any(map(fits, cells)) or (not are_labels and usual > 1):
+            is_phrase = usual == 1 and not cells[0].isidentifier()
+            if any(map(fits, cells)) or is_phrase or not are_labels:
                 break
             if are_labels and share(uses[cell] == 1 for cell in cells) > 0.7:
                 is_poem = not "".join(cells).isascii() and fits("\n".join(cells))

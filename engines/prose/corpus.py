@@ -110,7 +110,7 @@ class _Reader(Reading):
         if "[" in text:
             text = self.skips.remove(say("editors' tags"), apparatus.EDITORS_TAG, text)
         text = without_emphasis(text, self.skips)
-        text = (text if text.isascii() else straighten(text)).replace("--", "—")
+        text = (text if text.isascii() else straighten(text)).replace("---", "—").replace("--", "—")
         return "\n".join(filter(None, [" ".join(line.split()) for line in text.split("\n")]))
 
     def _gather(

@@ -124,7 +124,7 @@ def test_every_format_of_table_gives_the_same_documents_and_titles(saved, name, 
 @settings(max_examples=3)
 @given(seed=SEEDS, packing=st.sampled_from(list(PACKINGS)))
 def test_subtitles_give_a_document_for_each_cue(saved, seed, packing):
-    texts = robot_paragraphs(COUNT, seed)
+    texts = ["Good morning", "Hello.", *robot_paragraphs(COUNT, seed)]
     data = saving.srt(textwrap.fill(text, 40) for text in texts)
     assert read_paragraphs(saved("a.srt", data, packing)).documents == texts
 
