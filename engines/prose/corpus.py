@@ -22,6 +22,7 @@ from inkwright.models.prose.tokenizers import straighten
 LONGEST_PARAGRAPH = 5_000  # A longer one is divided between sentences.
 
 _GARBLED = re.compile("â€|Ã[¡-¿]|\ufffd")  # What is left of UTF-8 that was read as something else.
+_DASH = re.compile("--(?:-(?!-))?")
 _SHORT_PIECE = 300
 _SHORTEST_REPEAT = 60  # A shorter paragraph ("Yes," said Alice.) may well come twice.
 _SAMPLE_PASSAGES = 300
@@ -110,7 +111,7 @@ class _Reader(Reading):
         if "[" in text:
             text = self.skips.remove(say("editors' tags"), apparatus.EDITORS_TAG, text)
         text = without_emphasis(text, self.skips)
-        text = (text if text.isascii() else straighten(text)).replace("---", "—").replace("--", "—")
+        text = _DASH.sub("—", text if text.isascii() else straighten(text))
         return "\n".join(filter(None, [" ".join(line.split()) for line in text.split("\n")]))
 
     def _gather(

@@ -153,6 +153,13 @@ def test_verse_keeps_its_lines_and_its_titles():
     assert not read_paragraphs([Source("a.txt", "\n".join(STORY))]).is_verse
 
 
+def test_a_poem_within_wrapped_prose_keeps_its_lines():
+    (stanza,) = robot_stanzas(1, seed=1)
+    wrapped = [textwrap.fill(paragraph, 60) for paragraph in STORY]
+    text = "\n\n".join([*wrapped, textwrap.indent(stanza, "    "), "It ended---or so----"])
+    assert paragraphs_in(text) == [*STORY, stanza, "It ended—or so——"]
+
+
 def test_short_texts_without_stops_stay_apart_in_a_file_or_a_table():
     texts = [line.rstrip(",.") for stanza in robot_stanzas(5) for line in stanza.split("\n")]
     assert paragraphs_in("\n".join(texts)) == texts

@@ -81,8 +81,7 @@ def _speeches(rows: list[str]) -> Iterator[list[str]]:
 
 def _paragraphs(block: list[str], wrapping: Wrapping) -> Iterator[str]:
     """A paragraph ends at a gap, an indent or a short row. A poem among them keeps its lines."""
-    is_short = share(not wrapping.is_full(*pair) for pair in pairwise(block)) > 0.7
-    if is_short and share(map(is_closed, block)) < 0.75 and share(map(is_capital, block)) > 0.7:
+    if _is_poem(block, wrapping):
         yield "\n".join(block)
         return
     start, margin = 0, min(map(_indent, block))
@@ -95,6 +94,15 @@ def _paragraphs(block: list[str], wrapping: Wrapping) -> Iterator[str]:
             yield joined(block[start:end])
             start = end
     yield joined(block[start:])
+
+
+def _is_poem(block: list[str], wrapping: Wrapping) -> bool:
+    indents = set(map(_indent, block))
+    if min(indents) and len(indents) > 3:  # It has a shape of its own.
+        return True
+    is_short = share(not wrapping.is_full(*pair) for pair in pairwise(block)) > 0.7
+    are_lines = share(map(is_closed, block)) < 0.75 and share(map(is_capital, block)) > 0.7
+    return are_lines and (is_short or min(indents) > 0)
 
 
 def _indent(row: str) -> int:
