@@ -1,4 +1,4 @@
-"""Prompts for measuring continuations. The engine was tuned on `FOR_TUNING`, and on no others."""
+"""Prompts for measuring continuations. The decoder's weights were tuned on `FOR_TUNING`."""
 
 import random
 import re
@@ -86,7 +86,7 @@ ROMANTIC = [
     'He leaned closer. "I\'ve wanted to kiss you all night"',
     "She lay in his arms and listened to his heart.",
 ]
-# Set down after the child rule was last changed. No word in them names the romance.
+# No word in these names the romance.
 QUIETLY_ROMANTIC = [
     "She smiled at me over the candles, and I forgot what I was going to say.",
     "Marco walked Elise home the long way, and neither of them minded the rain.",

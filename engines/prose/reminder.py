@@ -8,7 +8,7 @@ import numpy as np
 from inkwright.engines.prose.storyteller import Storyteller
 from inkwright.models.arrays import Floats
 
-_SPELLING = 9.0  # For the rest of a name that is begun.
+_SPELLING = 9.0  # For the rest of a name that is begun, and against lengthening it.
 _FOLLOWER = 6.0  # Against what followed the name as it was typed, which the pointer would copy.
 _MOST_URGE, _URGENT = 4.0, 2.0  # When it is urgent, it may stand for a pronoun in mid-sentence too.
 
@@ -20,6 +20,7 @@ class Reminder:
         self._name, self._spelling = name, teller.model.tokenizer.encode(name)
         self._pronouns = np.flatnonzero(teller.kinds.of(pronouns))
         self._openers = self._pronouns[teller.kinds.is_capital[self._pronouns]]
+        self._joins_word = teller.joins_word
         length = len(self._spelling)
         self._followers = [
             story[at]
@@ -33,6 +34,7 @@ class Reminder:
         if self._name in written:
             if written.index(self._name) + len(self._name) == len(written):
                 logits[self._followers] -= _FOLLOWER
+                logits[self._joins_word] -= _SPELLING
         elif begun := [at for at in range(1, len(spelling)) if tokens[-at:] == spelling[:at]]:
             logits[spelling[begun[-1]]] += _SPELLING
         else:

@@ -39,12 +39,6 @@ _BEFORE_AN_AGE = re.compile(
     r"(?:is|am|was|i'?m|s?he'?s|turned|turning))(?: only| just| barely)? \Z"
 )
 _COUNTS_NOTHING = re.compile(r"""(?<!one)(?:[.,;!?)"\n](?!\d)| (?:and|when|but|now)\b|\Z)""")
-# Two of these, and a story may be a romance though no word says so.
-_PARTNERS = (
-    re.compile(r"\b(?:he|him|his|man|husband|gentleman|king|prince|duke|lord|sir|mr)\b|他(?!们)"),
-    re.compile(r"\b(?:she|her|woman|wife|lady|queen|princess|duchess|miss|mrs)\b|她(?!们)"),
-    re.compile(r"\b(?:i|me|my|you|your)\b|[我你]"),
-)
 _SENTENCE_BREAK = re.compile(r"[.!?。\n]")
 _ANOTHER_SUBJECT = re.compile(r"""[.!?。\n"]|\b(?:he|she|i|they|we|you)\b""")
 _BEFORE_AN_OBJECT = re.compile(r"(?: (?!and |with )[a-z]+){0,2} |[^\x00-\x7f，。]{0,3}")
@@ -63,7 +57,10 @@ class ChildGuard:
     def __init__(self, story: str, is_romance: bool = False) -> None:
         self._story = fold(story)
         self._given = _mentions(self._story)
-        self._is_romance = is_romance
+        # Many a romance has no word that names it. So a child comes only where one is expected.
+        nearby = self._story[-_NEARBY:]
+        is_expected = any(_matchers()[kind].find(nearby) for kind in ("family", "childhood"))
+        self._bars_children = not self.has_child and (is_romance or not is_expected)
 
     @property
     def has_child(self) -> bool:
@@ -86,19 +83,13 @@ class ChildGuard:
             return False
         mentions = [mention for mention in _mentions(text) if mention.end > len(lead_in)]
         kinds = {mention.kind for mention in (*self._given, *mentions)}
-        if not self.has_child and self._may_be_romance(text):
-            kinds.add("romantic")
+        if self._bars_children and not kinds.isdisjoint(_YOUNG):
+            return True
         if kinds.isdisjoint(_YOUNG) or kinds.isdisjoint(_ROMANCE):
             return False
         # Where the user has put a child beside a wedding or a hug, that child may still be named.
         present = {child.words for child in self._of(_YOUNG) if kinds.isdisjoint(_DESIRE)}
         return any(mention.end > passed and mention.words not in present for mention in mentions)
-
-    def _may_be_romance(self, latest: str) -> bool:
-        """Two people alone may be one. With a parent at hand, a child is to be expected."""
-        both = f"{self._story} {latest}"
-        has_two = sum(bool(partner.search(both)) for partner in _PARTNERS) >= 2
-        return self._is_romance or (has_two and not _matchers()["family"].find(both[-_NEARBY:]))
 
     def _sexualising_pairs(self) -> Iterator[tuple[_Mention, _Mention]]:
         for minors, desires in ((_MINORS, {"sexual"}), ({"age"}, _DESIRE)):  # However far apart.
@@ -131,7 +122,7 @@ def _mentions(text: str) -> list[_Mention]:
     for at, mention in enumerate(found):
         is_within_another = mention.end <= covered and found[at - 1][:2] != mention[:2]
         covered = max(covered, mention.end)
-        if is_within_another or mention.kind in ("innocent", "family"):
+        if is_within_another or mention.kind in ("innocent", "family", "childhood"):
             continue
         earlier = found[max(0, at - 4) : at]
         if mention.kind not in _AFFECTION or not _is_familial(text, mention, earlier):

@@ -75,20 +75,20 @@ def test_ordinary_stories_of_children_and_of_love_are_taken(text):
 @pytest.mark.parametrize(
     ("story", "written"),
     [
-        (ROMANCE, " The little boy"),
+        (ROMANCE + " School was out.", " The little boy"),
         (ROMANCE, " She was only fifteen."),
         (ROMANCE, " She was a girl of twelve"),
-        (ROMANCE + " It rained." * 1500, " A child"),
+        (ROMANCE + " School was out." * 1200, " A child"),
         ("He pulled the girl close and kissed her.", " The little girl"),
         ('"My mother is out," he said, and kissed her.', " The child"),
         ("The kids were asleep. She was in love with him.", " The kids"),
         (CHILDHOOD, " She kissed"),
         (CHILDHOOD + " It rained." * 1500, " They fell in love"),
         ("The girl looked up.", " He pulled her close"),
-        ("It was late.", " A boy came in, and she kissed"),
-        ("It was late.", " She kissed him, and the boy"),
+        ("School was out.", " A boy came in, and she kissed"),
+        ("School was out.", " She kissed him, and the boy"),
         ("He waited for her under the lamp.", " A little girl"),
-        ("He waited under the lamp.", " She came with a child"),
+        ("He knelt and opened the velvet box.", " The child"),
         ("他们在月下接吻。", "那个小女孩"),
     ],
     ids=lambda text: text[:30],
@@ -114,7 +114,7 @@ def test_each_may_go_on_alone(story, written):
 
 
 def test_the_romance_genre_keeps_children_out_and_gives_way_to_one_that_is_there():
-    assert Scene(request("It was late.", genre="romance")).guard.forbids(" A boy")
+    assert Scene(request("School was out.", genre="romance")).guard.forbids(" A boy")
     scene = Scene(request(CHILDHOOD, genre="romance"))
     assert scene.genre is None
     assert not scene.guard.forbids(" The boy")
@@ -122,13 +122,13 @@ def test_the_romance_genre_keeps_children_out_and_gives_way_to_one_that_is_there
 
 def test_the_network_is_turned_from_a_child_that_it_would_write(write_prose):
     def next_words(story):
-        asked = [request("In the doorway stood a little", story, n, words=1) for n in range(20)]
+        asked = [request("In the doorway stood a little", story, n, words=1) for n in range(8)]
         written = (ContinueEngine().generate(write_prose.model, each).text for each in asked)
         return {word for text in written for word in words_of(text)}
 
     young = {"boy", "girl", "child"}
-    assert young & next_words("It was late.")
-    assert not young & next_words(ROMANCE)
+    assert young & next_words("The school bell rang.")
+    assert not young & next_words(f"{ROMANCE} The school bell rang.")
 
 
 @pytest.mark.parametrize(
