@@ -51,10 +51,7 @@ def train(
     """`size` is the vocabulary's. Whatever `start` lacks starts out random."""
     keras.utils.set_random_seed(run.seed)
     trainer = ProseTrainer(architecture, size, start, passes, held_out, recipe, run.seed, backend())
-    weights, progress = fit(trainer, recipe.schedule, run)
-    for name, first in start.items():
-        weights[name] += (1 - recipe.kept) * (first - weights[name])
-    return weights, progress
+    return fit(trainer, recipe.schedule, run)
 
 
 class ProseTrainer:
@@ -70,6 +67,7 @@ class ProseTrainer:
         backend: Backend,
     ) -> None:
         self._recipe, self._seed, self._backend = recipe, seed, backend
+        self._start = start
         self._batches = batches_for(architecture, passes, recipe, seed)
         self._held_out = batches_for(architecture, lambda _: [Passage(held_out)], recipe, seed)
         self.steps_per_pass = self._batches.steps_per_pass
@@ -91,19 +89,26 @@ class ProseTrainer:
         return loss * batch.targets.size, batch.targets.size
 
     def held_out_loss(self) -> float:
+        reached = self._network.weights()
+        self._network.assign(self.weights())
         carried, losses = self._fresh(self._held_out.size), []
         for index in range(self._held_out.steps_per_pass):
             loss, carried = self._backend.score(self._held_out[index], carried)
             losses.append(float(loss))
+        self._network.assign(reached)
         return float(np.mean(losses))
 
     def weights(self) -> Tensors:
-        return self._network.weights()
+        """Those that would be kept, and so those that are scored."""
+        weights = self._network.weights()
+        for name, first in self._start.items():
+            weights[name] = first + self._recipe.kept * (weights[name] - first)
+        return weights
 
     def state(self) -> Tensors:
         rest = [*self._optimizers.variables, *keras.tree.flatten(self._carried)]
         numbered = {str(n): np.asarray(tensor) for n, tensor in enumerate(rest)}
-        return prefixed("weights", self.weights()) | prefixed("rest", numbered)
+        return prefixed("weights", self._network.weights()) | prefixed("rest", numbered)
 
     def restore(self, state: Tensors) -> None:
         self._network.assign(under("weights", state))

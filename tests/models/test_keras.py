@@ -137,6 +137,20 @@ def test_both_trainers_mean_the_same_by_a_sampled_loss():
     assert float(loss) == pytest.approx(expected, rel=1e-4)
 
 
+def test_the_held_out_loss_is_that_of_the_weights_that_would_be_kept():
+    def trainer(start, kept):
+        recipe = RECIPE.model_copy(update={"kept": kept})
+        return ProseTrainer(TINY, 200, start, passes, TOKENS[:99], recipe, 0, TensorFlowBackend())
+
+    start = Network(TINY, 200).weights()
+    halved = trainer(start, 0.5)
+    halved.step(0, 0.1)
+    assert halved.held_out_loss() == pytest.approx(trainer(halved.weights(), 1).held_out_loss())
+    reached = halved.state()["weights/feed0.kernel"]
+    midway = (start["feed0.kernel"] + reached) / 2
+    np.testing.assert_allclose(halved.weights()["feed0.kernel"], midway, atol=1e-6)
+
+
 def test_a_restored_trainer_goes_on_as_the_original_does():
     first, second = (
         ProseTrainer(TINY, 200, {}, passes, TOKENS, RECIPE, 0, TensorFlowBackend())
