@@ -26,7 +26,7 @@ def test_every_prompt_and_generation_is_logged(cli, data_dir):
     (poem,) = cli("poem", "春", "--form", "五绝", "--guild", 5, "--json").rows
     injection = "Robert'); DROP TABLE generations;--"
     (story,) = cli("continue", injection, "--json").rows
-    cli("poem", "hello")
+    cli("poem", "!!!")
     newest, oldest = cli("history", "--json").rows
     assert (newest["text"], newest["prompt"]) == (story["text"], injection)
     assert (oldest["text"], oldest["seed"], oldest["engine"]) == (
@@ -40,7 +40,7 @@ def test_every_prompt_and_generation_is_logged(cli, data_dir):
     assert cli("history", "--limit", 1, "--json").rows == [newest]
     with closing(sqlite3.connect(data_dir / "inkwright.db")) as database:
         refused = database.execute("SELECT prompt FROM generations WHERE refusal NOT NULL")
-        assert refused.fetchall() == [("hello",)]
+        assert refused.fetchall() == [("!!!",)]
 
 
 def test_a_poem_is_still_written_when_the_log_cannot_be(cli, data_dir, caplog):
@@ -78,7 +78,7 @@ def test_eval_gives_each_engines_measure(cli, tmp_path):
         (["poem", "春", "--picture", "a.jpg"], "Name a PNG file"),
         (["model", "delete", "shipped"], "part of Inkwright"),
         (["poem", "春", "--creativity", "nan"], "creativity should be"),
-        (["poem", "春", "--form", "sonnet"], "五绝"),
+        (["poem", "春", "--form", "sonnet"], "No form or tune"),
         (["poem", "春", "--model", "../other"], "no model"),
         (["poem", "春", "--count", "0"], "--count"),
         (["continue", "a" * 4001], "at most 4000"),
@@ -88,7 +88,7 @@ def test_eval_gives_each_engines_measure(cli, tmp_path):
         (["train", "poem", __file__, "--preset", "huge"], "classic"),
         (["train", "poem", __file__, "--output", "."], "not empty"),
         (["train", "poem", __file__, "--output", f"{__file__}/m"], "Cannot write"),
-        (["train", "poem", __file__], "No Chinese verse"),
+        (["train", "poem", __file__], "is a .py file"),
         (["backup", "copy"], "no database"),
         (["model", "rollback", "poem"], "no earlier"),
     ],
@@ -106,7 +106,7 @@ def test_a_refusal_is_one_sentence_and_a_failure(cli, arguments, cause):
         ("[serving]\nworkers = 0", "serving.workers should be"),
         ("[serving]\nworkres = 2", "serving.workres is not a known option"),
         ('token = "secret"', "DISCORD_TOKEN"),
-        ('[defaults.poem]\nform = "ode"', "poem.form should be"),
+        ('[defaults.poem]\nform = "ode"', "[defaults] in the config file: No form"),
         ("[defaults]\nvolume = 11", "volume is not a setting"),
     ],
 )
@@ -166,12 +166,12 @@ def test_a_better_model_becomes_active_and_versions_can_be_chosen(cli, poem_file
         return cli("poem", "月", "--json", *scope).rows[0]["model"]
 
     shipped, original = serving(), poem_file.read_bytes()
-    (good,) = cli("train", "poem", poem_file, "--steps", 60, "--json").rows
+    (good,) = cli("train", "poem", poem_file, "--steps", 20, "--json").rows
     assert good["activated"] and good["after"] < good["before"] / 2
     assert serving() == serving("--guild", 9) == good["version"]
     assert poem_file.read_bytes() == original
 
-    (poor,) = cli("train", "poem", poem_file, "--preset", "default", "--steps", 1, "--json").rows
+    (poor,) = cli("train", "poem", poem_file, "--preset", "small-gru", "--steps", 1, "--json").rows
     assert not poor["activated"] and poor["before"] == pytest.approx(good["after"])
     assert serving() == good["version"]
     assert serving("--model", poor["version"]) == poor["version"]
@@ -196,7 +196,9 @@ def test_a_better_model_becomes_active_and_versions_can_be_chosen(cli, poem_file
 def test_the_classic_poem_preset_trains_and_writes(cli, poem_file):
     trained = cli("train", "poem", poem_file, "--preset", "classic", "--steps", 10, "--output", "m")
     assert "Nothing was activated" in trained.out and "% done" in trained.err
-    (poem,) = cli("poem", "铁马", "--model", "m", "--form", "free", "--json").rows
+    (poem,) = cli(
+        "poem", "铁马", "--mode", "opening", "--model", "m", "--form", "free", "--json"
+    ).rows
     assert poem["text"].startswith("铁马") and poem["text"].endswith("。")
     assert cli("model", "list", "--json").rows == []
 
@@ -214,7 +216,7 @@ def test_the_classic_prose_preset_trains_saves_loads_and_continues(cli, tmp_path
 
 def test_a_new_language_is_learned(cli, poem_file):
     assert cli("continue", "铁马金甲").status
-    assert cli("train", "continue", poem_file, "--steps", 30, "--json").rows[0]["activated"]
+    assert cli("train", "continue", poem_file, "--steps", 12, "--json").rows[0]["activated"]
     text = cli("continue", "铁马金甲", "--seed", 1, "--json").rows[0]["text"]
     assert len(re.findall("[\u4e00-\u9fff]", text)) > len(text) / 2
     assert not re.search("[，。\n][，。]|\n\n", text)

@@ -16,7 +16,7 @@ async def test_several_files_make_one_model_with_a_name_and_a_plain_result(world
         "corpus2": ("poems.txt", titled(poems[100:150]).encode()),
         "corpus3": ("more.docx", saving.docx(poems[150:])),
     }
-    report = await home.administer("retrain", engine="poem", name="Frontier", steps=20, **files)
+    report = await home.administer("retrain", engine="poem", name="Frontier", steps=6, **files)
     first, plain, small, *rest = report.content.splitlines()
     assert first.startswith("**Frontier (poem-") and "is now active" in first
     assert plain.startswith("It fits your text") and "% better" in plain

@@ -55,7 +55,7 @@ def test_a_death_between_moving_a_model_and_recording_it_leaves_no_trace(cli, po
         "StoredModels.add = lambda *_: os.kill(os.getpid(), 9);"
         "from inkwright.__main__ import main; main()"
     )
-    command = [sys.executable, "-c", script, "train", "poem", poem_file, "--steps", "2"]
+    command = [sys.executable, "-c", script, "train", "poem", poem_file, "--steps", "1"]
     assert subprocess.run(command, capture_output=True).returncode == -signal.SIGKILL
     assert list(data_dir.glob("models/*/manifest.json"))
     assert_nothing_changed(cli, data_dir, "interrupted")
@@ -65,7 +65,7 @@ def test_a_disk_with_no_room_for_the_model(cli, poem_file, data_dir):
     def limit_file_size():
         resource.setrlimit(resource.RLIMIT_FSIZE, (1 << 20, 1 << 20))
 
-    command = [*INKWRIGHT, "train", "poem", poem_file, "--steps", "2"]
+    command = [*INKWRIGHT, "train", "poem", poem_file, "--steps", "1"]
     finished = subprocess.run(command, capture_output=True, text=True, preexec_fn=limit_file_size)
     assert finished.returncode == 1
     assert "could not be written" in finished.stderr.splitlines()[-1]
@@ -124,7 +124,7 @@ def test_reading_has_a_memory_cap_whatever_fills_it(cli, tmp_path):
 
 def test_an_interrupted_run_is_resumed(cli, poem_file, data_dir):
     poem_file.write_text(titled(frontier_poems(5000)), "utf-8")
-    train = ["train", "poem", poem_file, "--preset", "small-gru", "--steps", "150"]
+    train = ["train", "poem", poem_file, "--preset", "small-gru", "--steps", "80"]
     train += ["--minutes", "0.01"]  # Beside steps, this only makes checkpoints frequent.
     assert "no unfinished run" in cli(*train, "--resume").err
 
@@ -159,8 +159,8 @@ async def test_the_disk_quota_prunes_old_models_but_never_the_active_one(cramped
         )
         return await cramped_app.training.train(order, watch=lambda _: asyncio.sleep(0))
 
-    active = await retrain(preset="small-gru", steps=100)
-    old, new = [await retrain(preset="default", steps=1) for _ in range(2)]
+    active = await retrain(preset="small-gru", steps=60)
+    old, new = [await retrain(preset="small-gru", steps=1) for _ in range(2)]
     assert [status.activated for status in (active, old, new)] == [True, False, False]
     assert f"{old.version} was deleted" in new.outcome
     assert {path.name for path in data_dir.glob("models/*")} == {active.version, new.version}
