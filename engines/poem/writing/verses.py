@@ -89,12 +89,18 @@ def _quotes_the_corpus(poem: Poem, poet: Poet) -> bool:
     """The decoder bars a line as the corpus spells it, but 閒 and 閑 are one word to a reader."""
     given = {phrase.line for phrase in poem.phrases if len(phrase.typed) > LONGEST_KEYWORD}
     for number, line in enumerate(HAN_RUN.findall(poem.text)):
-        twins = ([poet.choices[twin] for twin in poet.twins(c)] or [c] for c in line)
+        twins = (_spellings_of(character, poet) for character in line)
         spellings = map("".join, islice(product(*twins), _MOST_SPELLINGS))
         is_own = number in given or len(line) < _SHORTEST_VERSE
         if not is_own and any(other != line and other in poet.fingerprints for other in spellings):
             return True
     return False
+
+
+def _spellings_of(character: str, poet: Poet) -> Sequence[str]:
+    if character in "沈沉":  # The same only within some words, and so not twins.
+        return "沈沉"
+    return [poet.choices[twin] for twin in poet.twins(character)] or [character]
 
 
 def _as_shown(poem: Poem, brief: Brief) -> Verses:
