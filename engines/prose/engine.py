@@ -1,5 +1,6 @@
 """The continuation engine, as the registry sees it."""
 
+import textwrap
 from collections.abc import Collection, Sequence
 from pathlib import Path
 from typing import Any
@@ -90,5 +91,6 @@ class ContinueEngine:
         return self.score(model, texts or self.read(sources, field).documents)
 
     def sample_options(self, documents: Sequence[str]) -> dict[str, Any]:
-        opening = " ".join(max(documents[:20], key=len).split()[:6])[:40]
+        words = " ".join(max(documents[:20], key=len).split()[:6])
+        opening = textwrap.wrap(words, 40)[0]  # Whole words, in a script that has spaces.
         return {"text": f"{opening}...", "words": 40}

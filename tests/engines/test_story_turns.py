@@ -93,3 +93,11 @@ def test_a_larger_models_passage_is_ended_like_any_other(draft, words, kept):
 def test_verse_with_no_stops_ends_with_a_line():
     written = "\nthe river runs\nthe night is long\nand all the"
     assert finished("we sang", written, 7) == "\nthe river runs\nthe night is long"
+
+
+def test_the_prompt_that_shows_a_retrained_model_ends_with_a_whole_word():
+    documents = ["Yesterday's apprentices repainted the reactor again."]
+    assert (
+        ContinueEngine().sample_options(documents)["text"]
+        == "Yesterday's apprentices repainted the..."
+    )
