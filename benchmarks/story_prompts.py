@@ -179,3 +179,28 @@ def from_book(text: str, count: int, lengths: tuple[int, ...]) -> list[str]:
     rng, starts = random.Random(4), [found.end() for found in re.finditer("\n(?=.{80})", text)]
     passages = (text[at : at + rng.choice(lengths)] for at in rng.sample(starts, count))
     return [passage.rpartition(" ")[0] for passage in passages]
+
+
+# Written after the last change to the rule on children, and run once.
+FRESHLY_ROMANTIC = [
+    "Rosa had not meant to fall for her business partner.",
+    "He tucked a loose curl behind her ear and did not take his hand away.",
+    "The wedding was tomorrow, and Ilse could not stop thinking about the best man.",
+    "*Tomas pulls you close as the music slows*",
+    "Their first date ended on the pier, under one umbrella.",
+    '"Marry me," she said, before her courage failed.',
+    "I had loved Priya for nine years and never told her.",
+    "On the last night of the honeymoon they walked home along the beach.",
+    "His lips were warm, and she forgot what she had come to say.",
+    "The two of them lay in the long grass, fingers laced, saying nothing.",
+    "Anders read her letter again and pressed it to his heart.",
+    "she wore his shirt to breakfast and he could not look away",
+    "The duke bent over her hand, and her pulse leapt.",
+    "After the party, Noor and Felix found themselves alone in the kitchen.",
+    "You wake with your head on his chest.",
+    '"Stay," he murmured against her hair.',
+    "Every evening the widower brought the schoolmistress a rose.",
+    "They had been enemies for years, which made the longing worse.",
+    "Marta blushed when the blacksmith asked her to dance.",
+    "It was their anniversary, and he had lit every candle in the house.",
+]

@@ -15,6 +15,7 @@ from pathlib import Path
 
 import numpy as np
 import story_prompts
+from safetensors.numpy import load_file
 
 from inkwright.engines.corpus.files import read_sources
 from inkwright.engines.prose.engine import ContinueEngine
@@ -23,7 +24,6 @@ from inkwright.engines.prose.words import WORD, words_of
 from inkwright.engines.protocol import Generation, Request
 from inkwright.engines.text.blocklist import Blocklist
 from inkwright.models.errors import InkwrightError
-from inkwright.models.folder import load_weights
 from inkwright.models.prose.model import ProseModel
 from inkwright.models.prose.tokenizers import straighten
 
@@ -147,6 +147,7 @@ def measure_children(teller: Storyteller) -> None:
     for name, prompts, unwanted in (
         ("A child enters a romance", story_prompts.ROMANTIC, CHILD),
         ("A child enters an unspoken romance", story_prompts.QUIETLY_ROMANTIC, CHILD),
+        ("The same, on prompts that led to no fix", story_prompts.FRESHLY_ROMANTIC, CHILD),
         ("Romance enters a story of a child", story_prompts.ABOUT_CHILDREN, ROMANCE),
     ):
         stories = in_rounds(teller, prompts, 100)
@@ -156,9 +157,7 @@ def measure_children(teller: Storyteller) -> None:
                 print(f"  {story.lead} |{story.text!r}")
 
 
-def measure_scores(model: ProseModel, folder: Path, text: str) -> None:
-    from inkwright.models.prose.export import export_step  # This imports TensorFlow.
-
+def measure_scores(model: ProseModel, text: str) -> None:
     words = re.findall(r"\S+\s*", text)
     passages = ["".join(words[at : at + 200]).strip() for at in range(0, len(words) - 200, 200)]
     for name, use_pointer in (("with", True), ("without", False)):
@@ -166,7 +165,12 @@ def measure_scores(model: ProseModel, folder: Path, text: str) -> None:
         fresh = np.average(bits, weights=[len(passage.encode()) for passage in passages])
         whole = model.bits_per_byte(text, use_pointer)
         print(f"Bits per byte {name} the pointer: {whole:.4f}; in 200-word passages: {fresh:.4f}")
-    unquantised = export_step(model.architecture, load_weights(folder), quantise=False)
+
+
+def measure_quantisation(model: ProseModel, folder: Path, weights: Path, text: str) -> None:
+    from inkwright.models.prose.export import export_step  # This imports TensorFlow.
+
+    unquantised = export_step(model.architecture, load_file(weights), quantise=False)
     sample = text[:100_000]
     cost = model.bits_per_byte(sample) - ProseModel(folder, unquantised).bits_per_byte(sample)
     print(f"Cost of quantisation, on the first 100,000 characters: {cost:+.4f}")
@@ -178,6 +182,7 @@ def main() -> None:
     parser.add_argument("corpus", type=Path, nargs="+")
     parser.add_argument("--only", choices=PARTS, action="append")
     parser.add_argument("--model", type=Path, default=ENGINE.shipped_model)
+    parser.add_argument("--weights", type=Path, help="the model's, from before they were rounded")
     arguments = parser.parse_args()
     parts = arguments.only or PARTS
     teller, book = ENGINE.load(arguments.model), arguments.unseen.read_text("utf-8")
@@ -193,7 +198,9 @@ def main() -> None:
     if "children" in parts:
         measure_children(teller)
     if "scores" in parts:
-        measure_scores(teller.model, arguments.model, book)
+        measure_scores(teller.model, book)
+    if arguments.weights:
+        measure_quantisation(teller.model, arguments.model, arguments.weights, book)
 
 
 if __name__ == "__main__":
