@@ -6,7 +6,7 @@ import numpy as np
 
 from inkwright.models.arrays import Floats
 
-_WIDTH = 128
+_WIDTH = 64
 _ROWS = 4  # BLAS takes so many rows at once, and a remainder costs more than padding does.
 
 
