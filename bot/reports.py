@@ -2,19 +2,12 @@
 
 from inkwright.bot.app import App
 from inkwright.bot.services.caller import INSTALLATION
-from inkwright.bot.services.settings import ALLOWED_WORDS, BLOCKED_WORDS
 from inkwright.bot.store.jobs import jobs_ahead
 from inkwright.bot.store.models import StoredModel
 from inkwright.engines.corpus.layouts import described
-from inkwright.engines.text.blocklist import Blocklist
 from inkwright.engines.training.job import Found, Trained
 from inkwright.language import say
 from inkwright.models.fitting import Progress
-
-
-async def blocklist_of(app: App, guild_id: int) -> Blocklist:
-    settings = await app.settings.of(guild_id)
-    return Blocklist.of(settings[BLOCKED_WORDS], settings[ALLOWED_WORDS])
 
 
 def found(corpus: Found) -> str:

@@ -9,6 +9,7 @@ from inkwright.bot import reports
 from inkwright.bot.cli.context import Shell, as_click_option, model_option, with_shell
 from inkwright.bot.cli.output import note
 from inkwright.bot.parameters import parameters_of, validated
+from inkwright.bot.services.settings import blocklist_of
 from inkwright.bot.services.training import Order
 from inkwright.engines.corpus.files import read_sources
 from inkwright.engines.corpus.layouts import Layout
@@ -45,7 +46,7 @@ async def train(
         engine=engine_named(shell.app.engines, engine),
         options=validated(TrainingOptions, options),
         files=list(files),
-        blocklist=await reports.blocklist_of(shell.app, shell.guild_id),
+        blocklist=blocklist_of(await shell.app.settings.of(shell.guild_id)),
         resume=resume,
         output=output,
     )

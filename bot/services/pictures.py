@@ -8,9 +8,8 @@ from inkwright.bot.app import App
 from inkwright.bot.parameters import validated
 from inkwright.bot.services.caller import Caller
 from inkwright.bot.services.limits import DRAWING
-from inkwright.bot.services.settings import ALLOWED_WORDS, BLOCKED_WORDS
+from inkwright.bot.services.settings import blocklist_of
 from inkwright.engines.protocol import AnyEngine, Generation, Illustrator
-from inkwright.engines.text.blocklist import Blocklist
 from inkwright.engines.traits import traits_of
 
 
@@ -21,7 +20,7 @@ async def draw(
 
     def work(settings: Mapping[str, Any]) -> bytes:
         assert isinstance(engine, Illustrator)
-        blocklist = Blocklist.of(settings[BLOCKED_WORDS], settings[ALLOWED_WORDS])
+        blocklist = blocklist_of(settings)
         blocklist.require_clean(" ".join(value for value in values if isinstance(value, str)))
         return engine.picture(result, *values)
 

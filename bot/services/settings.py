@@ -21,6 +21,7 @@ from inkwright.bot.services.caller import Caller
 from inkwright.bot.store.settings import Change, StoredSettings
 from inkwright.engines.protocol import AnyEngine
 from inkwright.engines.registry import Engines, engine_names
+from inkwright.engines.text.blocklist import Blocklist
 from inkwright.engines.traits import family_of, traits_of
 from inkwright.language import Language
 from inkwright.models.errors import InkwrightError
@@ -181,6 +182,10 @@ class Settings:
 
 def is_enabled(engine: AnyEngine, settings: Mapping[str, Any]) -> bool:
     return all(settings.get(f"{name}.enabled", True) for name in (engine.name, family_of(engine)))
+
+
+def blocklist_of(settings: Mapping[str, Any]) -> Blocklist:
+    return Blocklist.of(settings[BLOCKED_WORDS], settings[ALLOWED_WORDS])
 
 
 def option_defaults(engine: AnyEngine, settings: Mapping[str, Any]) -> dict[str, Any]:

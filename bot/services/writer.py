@@ -13,7 +13,7 @@ from inkwright.bot.services.routing import Router
 from inkwright.bot.services.settings import ALLOWED_WORDS, BLOCKED_WORDS, option_defaults
 from inkwright.bot.services.stories import Link, Origin, Stories, text_of
 from inkwright.bot.services.versions import ModelVersions
-from inkwright.bot.store.log import Entry, Log
+from inkwright.bot.store.log import Entry, Log, State
 from inkwright.engines.protocol import AnyEngine, Generation, GentleRefusal, Prompt, seed_for
 from inkwright.engines.running.workers import Task
 from inkwright.engines.traits import only_judges, traits_of
@@ -50,6 +50,9 @@ class Writer:
     ) -> tuple[Entry, Generation]:
         """The entry's id is 0 if it is not in the log."""
         started = time.perf_counter()
+        state: State = "private" if is_private else "posted"
+        if origin and origin.link is Link.REPLACE and is_private and origin.entry.state != state:
+            raise draft_is_gone()
         activity = CHECKING if only_judges(engine) else WRITING
         async with (
             self._opened(caller, engine, origin) as entry,
@@ -77,10 +80,9 @@ class Writer:
                 refusal = str(error) if isinstance(error, InkwrightError) else type(error).__name__
                 await self._close(entry, task, started, state="refused", refusal=refusal)
                 raise
-            state = "private" if is_private else "posted"
             entry = await self._close(entry, task, started, state, model=version, result=result)
             if origin and origin.link is Link.REPLACE and entry.id:
-                await self._log.withdraw(origin.entry.id)
+                await self._log.move(origin.entry.id, state, "withdrawn")
             return entry, result
 
     @asynccontextmanager
@@ -137,6 +139,10 @@ def _sparing_the_reply() -> Iterator[None]:
 
 def not_in_log() -> InkwrightError:
     return InkwrightError("That reply is no longer in the log: run the command again.")
+
+
+def draft_is_gone() -> InkwrightError:
+    return InkwrightError("That draft has already been posted or replaced.")
 
 
 def asked_again(entry: Entry) -> dict[str, Any]:

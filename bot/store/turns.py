@@ -8,6 +8,7 @@ from typing import NamedTuple
 from inkwright.bot.store.database import Database
 
 _STANDS = "(state IN ('posted', 'private'))"
+_POSTED = "(state = 'posted')"  # No way leads down to a draft.
 _ABOVE = """
     WITH RECURSIVE above(id) AS (
         SELECT ?1 UNION ALL SELECT parent_id FROM generations JOIN above USING (id)
@@ -18,7 +19,7 @@ _END = f"""
     WITH RECURSIVE below(id, author_id, stands, depth) AS (
         SELECT id, coalesce(author_id, user_id), {_STANDS}, 0 FROM generations WHERE id = {{start}}
         UNION ALL
-        SELECT child.id, coalesce(child.author_id, child.user_id), {_STANDS}, depth + {_STANDS}
+        SELECT child.id, coalesce(child.author_id, child.user_id), {_POSTED}, depth + {_POSTED}
         FROM generations AS child JOIN below ON child.parent_id = below.id
     )
     SELECT id, author_id FROM below WHERE stands ORDER BY depth DESC, id LIMIT 1

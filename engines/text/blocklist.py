@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from functools import cache, lru_cache
 
+from inkwright.engines.text.children import ChildGuard
 from inkwright.engines.text.matching import Matcher
 from inkwright.engines.text.tables import read_lists
 from inkwright.models.errors import InkwrightError
@@ -25,8 +26,10 @@ class Blocklist:
         return self._has(_refused(), text, 0)
 
     def require_clean(self, text: str) -> None:
+        """For any text of a user's that will be repeated. No list lifts the rule on children."""
         if self.refuses(text):
             raise InkwrightError("Your text has a word that is blocked here.")
+        ChildGuard(text).require_innocent(text)
 
     def forbids(self, text: str, start: int = 0) -> bool:
         """Whether a model may not write `text`, of which `text[:start]` was given to it."""

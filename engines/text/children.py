@@ -71,7 +71,7 @@ class ChildGuard:
         earlier = len(self._story) - len(fold(typed))
         if any(max(one.end, other.end) > earlier for one, other in self._sexualising_pairs()):
             raise InkwrightError(
-                "I don't write romantic or sexual scenes in a story with a child in it."
+                "I don't write or repeat anything romantic or sexual with a child in it."
             )
 
     def forbids(self, written: str, start: int = 0) -> bool:

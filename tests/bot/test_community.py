@@ -192,6 +192,8 @@ async def test_a_picture_is_inscribed_with_words_that_are_not_blocked(world):
     assert f"<@{home.admin.id}>" in inscribed.content and labels(inscribed) == ["Delete"]
     refusal = await fill_in(member, plain, "Inscribe", dedication="笨 蛋")
     assert refusal.ephemeral and "blocked" in refusal.content
+    refusal = await fill_in(member, plain, "Inscribe", dedication="sexy child")
+    assert refusal.ephemeral and "with a child in it" in refusal.content
 
 
 @pytest.mark.parametrize(

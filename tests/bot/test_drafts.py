@@ -89,3 +89,30 @@ async def test_the_asker_or_a_moderator_deletes_a_reply_and_no_one_else(world, a
     await forget(home.member, home.channel)
     await press(home.member, second, "Delete")
     assert in_channel(home) == []
+
+
+async def test_a_draft_that_was_posted_from_history_is_not_replaced_by_another_draft(world, sql):
+    home = world.home
+    draft = await home.ask("continue", text="It was late.", private=True)
+    opened = await choose(home.member, await home.ask("history"), 0)
+    await press(home.member, opened, "Post it")
+    assert "already been posted" in (await press(home.member, draft, "Try again")).content
+    assert sql("SELECT state FROM generations") == [("posted",)]
+
+
+async def test_a_story_never_runs_on_into_a_draft(world, sql):
+    """As when a draft is posted while its Try again is still being written."""
+    home = world.home
+    story = await home.ask("continue", text="It was late.")
+    await home.ask("continue", text="A secret walrus", private=True)
+    sql("UPDATE generations SET parent_id = id - 1 WHERE state = 'private'")
+    whole = await press(home.admin, story, "Read it all")
+    text = (await whole.attachments[0].read()).decode()
+    assert "It was late." in text and "walrus" not in text
+
+
+async def test_a_draft_is_not_posted_with_a_word_that_was_blocked_since(world):
+    draft = await world.home.ask("continue", text="The dragon slept.", private=True)
+    await configure(world.home, blocked_words="dragon")
+    assert "blocked here" in (await press(world.home.member, draft, "Post it")).content
+    assert in_channel(world.home) == []

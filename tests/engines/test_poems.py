@@ -325,3 +325,9 @@ def test_forms_are_suggested_by_name_or_pinyin():
     suggest = PoemEngine.traits.suggestions["form"]
     assert list(suggest(""))[:5] == ["七绝", "五绝", "七律", "五律", "free"]
     assert "对联" not in suggest("") and next(iter(suggest("huanxi"))) == "浣溪沙"
+
+
+@pytest.mark.parametrize("mode", ["theme", "acrostic", "opening"])
+def test_a_request_that_sexualises_a_child_is_refused(write_poem, mode):
+    with pytest.raises(InkwrightError, match="with a child in it"):
+        write_poem("性感幼女", mode=mode)

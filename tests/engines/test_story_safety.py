@@ -41,6 +41,7 @@ def test_only_what_was_just_typed_is_refused():
         ("", "He married her when she was twelve."),
         ("", "A romantic night with a schoolboy"),
         ("", "a s3ductive ch\u200bild"),
+        ("", "The naked🙂child sat down."),
         ("", "他和十二岁的她谈恋爱"),
         (CHILDHOOD, "She began to flirt with him."),
         ("They were lovers, and lay naked.", "A child came in."),

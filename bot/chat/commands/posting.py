@@ -11,6 +11,8 @@ from inkwright.bot.chat.features import Presses
 from inkwright.bot.chat.replies import NO_PINGS, caller_of
 from inkwright.bot.chat.results import ResultFeature
 from inkwright.bot.chat.showing import controls, shown
+from inkwright.bot.services.settings import blocklist_of
+from inkwright.bot.services.writer import draft_is_gone
 from inkwright.language import say
 from inkwright.models.errors import InkwrightError
 
@@ -22,9 +24,12 @@ class Posting(ResultFeature):
     async def _post(self, interaction: discord.Interaction, entry_id: str) -> None:
         require_voice(interaction)
         await interaction.response.defer()
-        engine, draft, _ = await self.recall(interaction, entry_id)
+        engine, draft, result = await self.recall(interaction, entry_id)
+        # The list may have grown since the draft was written.
+        blocklist = blocklist_of(await self.app.settings.of(draft.guild_id))
+        blocklist.require_clean(f"{result.title}\n{result.lead}{result.text}")
         if not await self.app.log.move(draft.id, "private", "posted"):
-            raise InkwrightError("That draft has already been posted or replaced.")
+            raise draft_is_gone()
         entry = draft.model_copy(update={"state": "posted"})
         # Discord names whoever gave a command, but not whoever pressed a button.
         remark = say("Posted by {member}", member=interaction.user.mention)

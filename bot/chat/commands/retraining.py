@@ -19,6 +19,7 @@ from inkwright.bot.chat.markup import bold, literal, pages, shortened, small_pri
 from inkwright.bot.chat.replies import NO_PINGS, as_file, caller_of, in_time, reply, tell
 from inkwright.bot.parameters import Parameter, parameters_of, validated
 from inkwright.bot.services.caller import Caller
+from inkwright.bot.services.settings import blocklist_of
 from inkwright.bot.services.training import Order, Status
 from inkwright.engines.corpus.files import MIB
 from inkwright.engines.protocol import Learner
@@ -115,7 +116,7 @@ class Retraining(Feature):
         await interaction.response.defer(ephemeral=True, thinking=True)
         caller = caller_of(interaction)
         uploads = [(file.filename, await file.read()) for file in files]
-        blocklist = await reports.blocklist_of(self.app, caller.guild_id)
+        blocklist = blocklist_of(await self.app.settings.of(caller.guild_id))
         if self._is_stopping:
             raise InkwrightError("Inkwright is restarting: try again in a moment.")
         order = Order(caller, engine, options, uploads=uploads, blocklist=blocklist)
