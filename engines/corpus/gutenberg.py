@@ -15,6 +15,8 @@ _LONGEST_LICENCE = 40_000
 def books_in(text: str, skips: Skips) -> list[str]:
     """There are none if `text` is not Project Gutenberg's."""
     header, *rest = _START.split(text)
+    if not rest and _END.search(text):  # Someone has cut off the header, and left the licence.
+        header, rest = "", ["", text]
     books, wrappers = [], [header] if rest else []
     for start, book in zip(rest[::2], rest[1::2], strict=True):
         story, *licence = _END.split(book, maxsplit=1)

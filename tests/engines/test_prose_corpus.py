@@ -205,3 +205,8 @@ def test_a_long_run_of_combining_marks_is_left_out():
 def test_what_cannot_be_read_is_refused_with_its_cause(source, field, cause):
     with pytest.raises(InkwrightError, match=cause):
         read_paragraphs([source], field)
+
+
+def test_a_gutenberg_licence_goes_even_if_the_header_was_cut_off():
+    ending = ["End of Project Gutenberg's Robots", "You will hold the volunteers harmless."]
+    assert paragraphs_in("\n".join([*STORY, *ending])) == STORY
