@@ -41,7 +41,7 @@ class Privacy(_Section, frozen=True):
 
 
 class Retraining(_Section, frozen=True):
-    """Quotas on `/retrain`. The command line is the operator's own, and has none."""
+    """Quotas on `/retrain`. They do not bind the command line, which is the operator's own."""
 
     max_minutes: float = Field(default=10, ge=0.01)
     max_upload_mib: float = Field(default=10, gt=0)
