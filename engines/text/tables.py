@@ -1,11 +1,11 @@
-"""The word lists that lie beside this file."""
+"""Reading the tables that come with the package. The word lists lie beside this file."""
 
 from importlib.resources import files
 
 
-def read_rows(name: str) -> list[list[str]]:
+def read_rows(name: str, package: str = "inkwright.engines.text") -> list[list[str]]:
     """The cells of each row of a tab-separated file, without comments and blank rows."""
-    rows = files(__package__).joinpath(name).read_text("utf-8").splitlines()
+    rows = files(package).joinpath(name).read_text("utf-8").splitlines()
     return [row.split("\t") for row in rows if row and not row.startswith("#")]
 
 
