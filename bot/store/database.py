@@ -71,9 +71,9 @@ class Database:
 
     async def transact(self, *statements: Statement) -> None:
         async with self._using() as connection:
-            await connection.execute("BEGIN IMMEDIATE")
+            await connection.execute_fetchall("BEGIN IMMEDIATE")
             for sql, values in statements:
-                await connection.execute(sql, values)
+                await connection.execute_fetchall(sql, values)
             await connection.commit()
 
     async def copy_to(self, path: Path) -> None:
@@ -83,17 +83,20 @@ class Database:
     async def empty_write_ahead_log(self) -> None:
         """Unless another process is reading: that is no reason to keep every reply waiting."""
         async with self._using() as connection:
-            await connection.execute("PRAGMA busy_timeout = 1000")
+            await connection.execute_fetchall("PRAGMA busy_timeout = 1000")
             try:
                 await connection.execute_fetchall("PRAGMA wal_checkpoint(TRUNCATE)")
             finally:
-                await connection.execute(f"PRAGMA busy_timeout = {1000 * _PATIENCE_SECONDS}")
+                await connection.execute_fetchall(
+                    f"PRAGMA busy_timeout = {1000 * _PATIENCE_SECONDS}"
+                )
 
     async def problems(self) -> list[str]:
         return [text for (text,) in await self.query("PRAGMA quick_check") if text != "ok"]
 
     @asynccontextmanager
     async def _using(self) -> AsyncIterator[aiosqlite.Connection]:
+        """A cursor must be closed or read out, or its statement runs on and blocks a VACUUM."""
         async with self._turn:
             try:
                 yield self._connection

@@ -5,6 +5,7 @@ import sqlite3
 from contextlib import closing
 from pathlib import Path
 
+import aiosqlite
 import pytest
 from chatting import stored_bytes
 
@@ -129,3 +130,21 @@ async def test_a_chain_closes_up_over_any_run_of_erased_turns(path):
     await Erasure(database).user(2)
     assert text_of(await Turns(database).up_to(last)) == "047"
     await database.close()
+
+
+async def test_no_statement_is_left_running_for_the_collector_to_finish(tmp_path, monkeypatch):
+    """One that was would make the rebuild after a /forget fail."""
+    cursors = []
+
+    def outliving(cursor, *arguments, begin=aiosqlite.Cursor.__init__):
+        cursors.append(cursor)
+        begin(cursor, *arguments)
+
+    monkeypatch.setattr(aiosqlite.Cursor, "__init__", outliving)
+    database = await Database.open(tmp_path / "inkwright.db")
+    try:
+        await database.empty_write_ahead_log()
+        await database.transact(("SELECT 1 UNION SELECT 2", ()))
+        assert await database.query("VACUUM") == []
+    finally:
+        await database.close()
