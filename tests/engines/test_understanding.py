@@ -8,7 +8,7 @@ from inkwright.engines.poem.options import PoemOptions
 from inkwright.engines.poem.script import converted, standard_form
 from inkwright.engines.poem.understanding.directions import CUT, read_directions
 from inkwright.engines.poem.understanding.glossary import entries
-from inkwright.engines.poem.understanding.reading import read_subjects
+from inkwright.engines.poem.understanding.request import read_subjects
 from inkwright.engines.poem.understanding.times import HOURS, SEASONS
 from inkwright.engines.poem.writing.brief import read_brief
 from inkwright.engines.text.blocklist import Blocklist
@@ -37,7 +37,7 @@ def brief(write_poem):
         ("Paris", ["巴黎"]),
         ("a saddle", ["鞍"]),
         ("猫 and 🐕", ["猫", "狗"]),
-        ("❤️", ["同心"]),
+        ("❤️", ["爱情"]),
     ],
 )
 def test_the_subjects_of_a_request(brief, text, words):
@@ -167,13 +167,13 @@ def test_the_reply_says_what_was_understood_and_what_was_not(brief):
 
 def test_the_glossary_is_well_formed(write_poem):
     headwords = Counter(w for e in entries() for w in (*e.chinese, *dict(e.english)))
-    assert len(headwords) > 6000 and max(headwords.values()) == 1
+    assert len(entries()) > 2000 and max(headwords.values()) == 1
     chinese = [word for entry in entries() for word in entry.chinese]
     assert [word for word in chinese if converted(word, "simplified") != word] == []
     imagery = {character for entry in entries() for character in "".join(entry.imagery)}
     assert {c for c in imagery if standard_form(c) != c} == set()
     assert imagery - set(write_poem.model.model.vocabulary.symbols) == set()
-    moods = {*"glad wish blessing person romance death sickness parting grief".split()}
+    moods = {*"glad wish blessing person romance setting death sickness parting grief".split()}
     assert {tag for e in entries() for tag in e.tags} == moods | SEASONS.times | HOURS.times
 
 

@@ -3,8 +3,8 @@
 A row of `glossary/*.tsv` has, between tabs:
 
 1. Chinese headwords in simplified script, of which the first names the subject.
-2. English headwords and emoji, between commas. The first means the first Chinese one, and
-   another may say which it means: paris=巴黎.
+2. English headwords and emoji, between commas. Each means the first Chinese one, unless it
+   says otherwise: moose=麋鹿.
 3. Imagery in the model's script. The first word stands in the poem for a modern headword.
 4. Tags, if any: see `Entry`.
 5. For an occasion, its title, with {} where the person goes.
@@ -22,7 +22,8 @@ class Entry(NamedTuple):
     english: tuple[tuple[str, str], ...]  # Each with the Chinese for it.
     imagery: tuple[str, ...]
     # Seasons and hours (times.py); "glad" or an ill omen (moods.py); "person" for one who can be
-    # given a poem; "romance"; "wish" for what suits any occasion; "blessing" for wishing well.
+    # given a poem; "romance"; "wish" for what suits any occasion; "blessing" for wishing well;
+    # "setting" for an hour or a day, which is seldom what a sentence is about.
     tags: frozenset[str] = frozenset()
     title: str = ""
 
@@ -40,13 +41,11 @@ def by_chinese() -> dict[str, Entry]:
 
 
 def _entry(chinese: str, english: str, imagery: str, tags: str = "", title: str = "") -> Entry:
-    name, image = chinese.partition(" ")[0], imagery.partition(" ")[0]
-    # A row gathers like things, so "pizza" is not 面包; but "mom" is 母亲, and 🎂 is 生日.
-    other = name if title or "person" in tags else image
+    name = chinese.partition(" ")[0]
     phrases = [phrase.partition("=") for phrase in english.split(",") if phrase]
     return Entry(
         tuple(chinese.split()),
-        tuple((own, meant or (other if n else name)) for n, (own, _, meant) in enumerate(phrases)),
+        tuple((own, meant or name) for own, _, meant in phrases),
         tuple(imagery.split()),
         frozenset(tags.split()),
         title,

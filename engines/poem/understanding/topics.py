@@ -7,7 +7,7 @@ from inkwright.engines.poem.script import to_model_script, to_script
 from inkwright.engines.poem.understanding.chinese import LONGEST_KEYWORD
 from inkwright.engines.poem.understanding.glossary import by_chinese
 from inkwright.engines.poem.understanding.moods import omens_asked, omens_in
-from inkwright.engines.poem.understanding.reading import is_known
+from inkwright.engines.poem.understanding.request import is_known
 from inkwright.engines.poem.understanding.subjects import Subject
 from inkwright.models.verse.themes import Themes
 

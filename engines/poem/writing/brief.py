@@ -14,7 +14,7 @@ from inkwright.engines.poem.prosody.template import Template
 from inkwright.engines.poem.script import Script, converted, script_of, to_model_script
 from inkwright.engines.poem.understanding.account import account
 from inkwright.engines.poem.understanding.directions import CUT, Directions, read_directions
-from inkwright.engines.poem.understanding.reading import read_subjects
+from inkwright.engines.poem.understanding.request import read_subjects
 from inkwright.engines.poem.understanding.subjects import Subject
 from inkwright.engines.poem.understanding.theme import Theme, theme_of
 from inkwright.engines.poem.writing import layouts
