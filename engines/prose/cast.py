@@ -24,10 +24,15 @@ def _listed() -> dict[str, frozenset[str]]:
     return {kind: frozenset(row.lower().split()) for kind, row in listing.items()}
 
 
+@cache
+def _everyone() -> frozenset[str]:
+    return frozenset().union(*_listed().values(), *map(str.split, (*_PEOPLE.values(), _OTHERS)))
+
+
 def strangers(story: str, is_name: Callable[[str], bool]) -> set[str]:
     """Words for people who are not in `story`, and the pronouns of a sex that it lacks."""
     words, listed = set(words_of(story)), _listed()
-    absent = set().union(*listed.values(), *map(str.split, (*_PEOPLE.values(), _OTHERS))) - words
+    absent = set(_everyone()) - words
     names = {word.lower() for word in WORD.findall(story) if word.istitle()}
     if any(map(is_name, names - listed["male"] - listed["female"])):
         return absent  # That one may be of either sex.

@@ -1,7 +1,7 @@
 """Carrying a text on a token at a time, and taking back any word that breaks a rule."""
 
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -14,9 +14,9 @@ from inkwright.engines.prose.rules import Rules
 from inkwright.engines.prose.scene import Scene
 from inkwright.engines.prose.steering import Steering
 from inkwright.engines.prose.storyteller import Storyteller
+from inkwright.engines.prose.trail import Trail
 from inkwright.engines.prose.words import unfinished_word, words_of
-from inkwright.models.arrays import Floats, Ids, Mask
-from inkwright.models.prose.model import Context
+from inkwright.models.arrays import Floats, Ids
 
 _LONGEST_WORD = 40
 _LONGEST_NUMBER = 4  # Digits. A longer one may be somebody's, out of the training text.
@@ -27,15 +27,16 @@ _BEFORE_A_WORD = "\"'([-—/"  # A word may follow these with no space.
 
 @dataclass
 class _Step:
-    """The draft after some token: all that is needed to go back to it."""
+    """The draft after some token."""
 
-    context: Context
-    allowed: Mask
+    barred: Ids
+    tokens: list[int]  # Those that were written.
     written: str = ""
     unfinished_word: str = ""
     word_count: int = 0  # Of finished words.
-    token: int = -1  # The one that led here.
-    vetoed: list[int] = field(default_factory=list)
+
+    def bar(self, token: int) -> None:
+        self.barred = np.append(self.barred, token)
 
     @property
     def settled(self) -> str:
@@ -51,16 +52,17 @@ class StoryDraft:
         self._tokens = teller.model.tokenizer.encode(self._story)
         self._name_starts = tuple(set(_NAME_START.findall(self._story)))
         self._steering = Steering(teller, scene, self._story, self._tokens)
-        allowed = teller.fit_after(self._story)
+        barred = teller.barred_after(self._story)
         if self._story[-1] not in _BEFORE_A_WORD:
-            allowed = allowed & ~teller.joins_word
-        self._steps = [_Step(teller.memory.read(self._tokens, scene.genre, deadline), allowed)]
+            barred = np.append(barred, np.flatnonzero(teller.kinds.joins_word))
+        self._steps = [_Step(barred, tokens=[])]
+        self._trail = Trail(teller.memory.read(self._tokens, scene.genre, deadline))
 
     def options(self) -> Floats:
         step = self._steps[-1]
-        logits: Floats = np.log(step.context.predict() + 1e-30)
-        self._steering.steer(logits, self._written_tokens(), step.written, step.word_count)
-        logits[~step.allowed] = logits[step.vetoed] = -np.inf
+        logits: Floats = np.log(self._trail.context_after(step.tokens).predict() + 1e-30)
+        self._steering.steer(logits, step.tokens, step.written, step.word_count)
+        logits[step.barred] = -np.inf
         return logits[None]
 
     def advance(self, choices: Ids) -> bool:
@@ -69,7 +71,7 @@ class StoryDraft:
         addition = self._teller.model.tokenizer.addition(text, token)
         # At an opening a bare space adds nothing, and could be chosen for ever.
         if not addition or adds_stray_quote(text, addition) or leaves_quote_open(text, addition):
-            step.vetoed.append(token)
+            step.bar(token)
             return False
         unfinished = unfinished_word(step.unfinished_word + addition)
         written, start = step.written + addition, len(step.settled)
@@ -83,10 +85,10 @@ class StoryDraft:
         ):
             self._take_back_word(token)
             return False
-        context, count = step.context.bookmark(), step.word_count + len(words)
-        context.read(token)
-        allowed = self._teller.fit_after(text + addition)
-        self._steps.append(_Step(context, allowed, written, unfinished, count, token))
+        tokens, count = [*step.tokens, token], step.word_count + len(words)
+        barred = self._teller.barred_after(text + addition)
+        self._steps.append(_Step(barred, tokens, written, unfinished, count))
+        self._trail.read_last(tokens)
         return may_stop(written, count, self._scene.words)
 
     def finish(self) -> str:
@@ -94,15 +96,12 @@ class StoryDraft:
         text = finished(self._story, self._steps[-1].settled, self._scene.words)
         # The next turn will read it as the tokenizer spells it, which may not be as it was written.
         spelled = self._teller.model.tokenizer.encode(self._story + text)
-        tokens = self._tokens + self._written_tokens()
+        tokens = self._tokens + self._steps[-1].tokens
         agreed = shared_length(spelled, tokens)
         if agreed > len(self._tokens):
-            context = self._steps[agreed - len(self._tokens)].context
+            context = self._trail.context_after(tokens[len(self._tokens) : agreed])
             self._teller.memory.keep(tokens[:agreed], self._scene.genre, context)
         return text
-
-    def _written_tokens(self) -> list[int]:
-        return [step.token for step in self._steps[1:]]
 
     def _is_made_up(self, word: str) -> bool:
         """Subwords can spell what is no word. Only cased scripts are judged."""
@@ -123,9 +122,9 @@ class StoryDraft:
         """Go back to where the offending word began, and rule out the token that began it."""
         count = self._steps[-1].word_count
         while self._steps[-1].word_count == count and self._steps[-1].unfinished_word:
-            token = self._steps.pop().token
+            token = self._steps.pop().tokens[-1]
         ending = self._steps[-1].written[-2:]
-        if _AFTER_AN_APOSTROPHE.match(ending) and self._teller.joins_word[token]:
-            self._take_back_word(self._steps.pop().token)  # All of "don't", and not only its end.
+        if _AFTER_AN_APOSTROPHE.match(ending) and self._teller.kinds.joins_word[token]:
+            self._take_back_word(self._steps.pop().tokens[-1])  # All of "don't", not only its end.
         else:
-            self._steps[-1].vetoed.append(token)
+            self._steps[-1].bar(token)

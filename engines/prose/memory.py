@@ -6,8 +6,9 @@ those tokens. So it changes how long a turn takes, and never what is written.
 
 import re
 import threading
+import time
+import weakref
 import zlib
-from collections import OrderedDict
 from collections.abc import Sequence
 
 from inkwright.models.prose.model import Context, ProseModel
@@ -15,6 +16,7 @@ from inkwright.models.sampler import check_deadline
 
 _MOST_READ, _LEAST_READ = 18_000, 3_000  # Characters of a long story.
 _KEPT_CONTEXTS = 32  # Two a turn: before it, for another try, and after it.
+_KEPT_SECONDS, _SWEEP_SECONDS = 840, 60  # So a forgotten turn is gone within 15 minutes.
 _SENTENCE_START = re.compile(r"(?:\n|[.!?] |[。！？])(?=(.{24}))", re.DOTALL)
 
 
@@ -37,33 +39,53 @@ def shared_length(first: Sequence[int], second: Sequence[int]) -> int:
 
 class Memory:
     def __init__(self, model: ProseModel) -> None:
-        self._model, self._lock = model, threading.Lock()
-        self._kept: OrderedDict[tuple[str | None, tuple[int, ...]], Context] = OrderedDict()
+        self._model, self._kept = model, _KeptContexts()
+        # The thread must not hold this object, or a model that is unloaded would stay in memory.
+        unloaded = threading.Event()
+        weakref.finalize(self, unloaded.set)
+        threading.Thread(target=self._kept.sweep_until, args=[unloaded], daemon=True).start()
 
     def read(self, tokens: Sequence[int], genre: str | None, deadline: float) -> Context:
         """A context of the caller's own, which has read `tokens`."""
-        count, context = self._furthest(tuple(tokens), genre)
+        found = self._kept.starts_of(tuple(tokens), genre)
+        count = max(found, default=0)
+        context = found[count].fork() if found else self._model.begin(genre)
         for token in tokens[count:]:
             check_deadline(deadline)
-            context.read(token)
+            context = context.after(token)
         self.keep(tokens, genre, context)
         return context
 
     def keep(self, tokens: Sequence[int], genre: str | None, context: Context) -> None:
-        key, own = (genre, tuple(tokens)), context.fork()
-        with self._lock:
-            self._kept[key] = own
-            self._kept.move_to_end(key)
-            if len(self._kept) > _KEPT_CONTEXTS:
-                self._kept.popitem(last=False)
+        self._kept.add(tuple(tokens), genre, context.fork())
 
-    def _furthest(self, tokens: tuple[int, ...], genre: str | None) -> tuple[int, Context]:
+
+class _KeptContexts:
+    def __init__(self) -> None:
+        self._lock = threading.Lock()
+        self._oldest_first: dict[tuple[tuple[int, ...], str | None], tuple[Context, float]] = {}
+
+    def add(self, tokens: tuple[int, ...], genre: str | None, context: Context) -> None:
         with self._lock:
-            fitting = {
+            self._oldest_first.pop((tokens, genre), None)
+            self._oldest_first[tokens, genre] = context, time.monotonic() + _KEPT_SECONDS
+            if len(self._oldest_first) > _KEPT_CONTEXTS:
+                del self._oldest_first[next(iter(self._oldest_first))]
+
+    def starts_of(self, tokens: tuple[int, ...], genre: str | None) -> dict[int, Context]:
+        """Those that have read some of `tokens`, by how many."""
+        with self._lock:
+            return {
                 len(read): context
-                for (told, read), context in self._kept.items()
+                for (read, told), (context, _) in self._oldest_first.items()
                 if told == genre and tokens[: len(read)] == read
             }
-        if not fitting:
-            return 0, Context(self._model, genre)
-        return max(fitting), fitting[max(fitting)].fork()
+
+    def sweep_until(self, stop: threading.Event) -> None:
+        while not stop.wait(_SWEEP_SECONDS):
+            self._drop_expired()
+
+    def _drop_expired(self) -> None:
+        with self._lock:
+            kept, now = self._oldest_first.items(), time.monotonic()
+            self._oldest_first = {key: (context, end) for key, (context, end) in kept if end > now}

@@ -2,8 +2,15 @@
 
 import re
 
-# A single quote counts only where it cannot be an apostrophe, as it is in 'tis and boys'.
-_QUOTE = re.compile(r"""(?P<opening>(?<![^\s(—:："'])(?:"(?=[\w'])|'(?=[A-Z])))|"|(?<=[^\w\s])'""")
+# The mark comes first, so that a search can skip from one to the next.
+_QUOTE = re.compile(
+    r"""["'](?:
+        (?P<opens>(?<![^\s(—:："'].)(?:(?<=")(?=[\w'])|(?<=')(?=[A-Z])))
+      | (?<=")
+      | (?<=[^\w\s]')  # Not where it may be an apostrophe, as in 'tis and boys'.
+    )""",
+    re.VERBOSE,
+)
 _BEFORE_A_CLOSING = re.compile("[A-Za-z.,;!?。！？]")
 
 
@@ -11,10 +18,10 @@ def closing_quotes(text: str) -> str:
     """What it takes to close the quotations that stand open, the innermost first."""
     standing_open = ""
     for quote in _QUOTE.finditer(text.rpartition("\n")[2]):
-        outer = (
-            standing_open.rpartition(quote[0])[0] if quote[0] in standing_open else standing_open
-        )
-        standing_open = outer + (quote["opening"] or "")
+        if (mark := quote[0]) in standing_open:
+            standing_open = standing_open.rpartition(mark)[0]
+        if quote["opens"] is not None:
+            standing_open += mark
     return standing_open[::-1]
 
 

@@ -18,9 +18,9 @@ class Reminder:
         self, teller: Storyteller, name: str, pronouns: list[str], story: list[int]
     ) -> None:
         self._name, self._spelling = name, teller.model.tokenizer.encode(name)
-        self._pronouns = np.flatnonzero(teller.kinds.of(pronouns))
-        self._openers = self._pronouns[teller.kinds.is_capital[self._pronouns]]
-        self._joins_word = teller.joins_word
+        self._pronouns = teller.kinds.of(set(pronouns))
+        self._openers = teller.kinds.capitals(self._pronouns)
+        self._joins_word = teller.kinds.joins_word
         length = len(self._spelling)
         self._followers = [
             story[at]

@@ -16,7 +16,8 @@ class Rules:
         """
         self._repeat = _SHORTER_REPEAT if fingerprints else _REPEAT
         self._scene, self._fingerprints = scene, fingerprints or Fingerprints()
-        self._story_words = spaced(words_of(scene.story))
+        words = words_of(scene.story)
+        self._story_words, self._story_vocabulary = spaced(words), frozenset(words)
         self._lead_in = scene.story[-_LOOK_BACK:]
 
     def forbid(self, written: str, start: int) -> bool:
@@ -34,17 +35,22 @@ class Rules:
         )
 
     def is_in_story(self, word: str) -> bool:
-        return f" {word} " in self._story_words
+        return word in self._story_vocabulary
 
     def _is_unoriginal(self, recent: list[str], written: str) -> bool:
         """Whether the last of the `recent` words ends a stutter, a repeat or a quotation."""
         if len(last := recent[-1]) > 1 and recent[-2:] == [last, last]:
             return True
         length = self._repeat if last.isascii() else _REPEAT
-        if len(recent) >= length:
-            phrase = spaced(recent[-length:])
-            words = self._story_words + spaced(words_of(written))[1:]
-            if words.find(phrase) != words.rfind(phrase):
-                return True
+        if len(recent) >= length and self._comes_twice(recent[-length:], written):
+            return True
         run = spaced(recent)  # Older models have their numbers fingerprinted as they stand.
         return any(form in self._fingerprints for form in {run, without_numbers(run)})
+
+    def _comes_twice(self, words: list[str], written: str) -> bool:
+        folded = written.casefold()
+        for word in words:  # Most runs have a new word, which saves searching the whole story.
+            if word not in self._story_vocabulary and folded.count(word) < 2:
+                return False
+        phrase, text = spaced(words), self._story_words + spaced(words_of(written))[1:]
+        return text.find(phrase) != text.rfind(phrase)

@@ -14,7 +14,7 @@ from inkwright.engines.prose.place import ARTICLES, Place
 from inkwright.engines.prose.reminder import Reminder
 from inkwright.engines.prose.scene import Scene
 from inkwright.engines.prose.storyteller import Storyteller
-from inkwright.models.arrays import Floats, Ids
+from inkwright.models.arrays import Floats
 
 _HASTE = 0.3  # For full stops, for each word past the length asked for.
 _WEARINESS, _SLIGHT_WEARINESS = 1.0, 0.2  # Against a word, for each recent use of it.
@@ -40,10 +40,12 @@ class Steering:
         """`story` and its `tokens` are as the network has read them."""
         self._kinds, self._to_present = teller.kinds, teller.to_present
         self._wanted, self._paragraph = scene.words, story.rpartition("\n")[2]
-        self._tokens = np.array(tokens)
+        self._story = _searchable(tokens)
         model, kinds = teller.model, teller.kinds
         self._is_verse = model.is_verse
-        self._endings = kinds.ends_sentence | (kinds.is_line_break & self._is_verse)
+        self._endings = kinds.sentence_ends
+        if self._is_verse:
+            self._endings = np.union1d(kinds.sentence_ends, kinds.line_breaks)
         self._leanings: dict[Place, Floats] = {}
 
         ending = story[-_TELLING_CHARACTERS:]
@@ -54,17 +56,19 @@ class Steering:
         # A model that was taught one server's books should bring their people and manner along.
         self._is_general = bool(model.genres) and not len(model.phrasebook.phrases)
         self._strangers = kinds.of(strangers(ending, teller.is_name))
-        self._new_names = kinds.is_capital.copy()
-        self._new_names[tokens] = False
+        is_new_name = kinds.is_capital.copy()
+        is_new_name[tokens] = False
+        self._new_names = np.flatnonzero(is_new_name)
         named = people_named(scene.typed[-_SUBJECT_CHARACTERS:], teller.lexicon).items()
         recent = tokens[-_RECENT_TOKENS:]
         self._reminder = next((Reminder(teller, *person, recent) for person in named), None)
 
         things = _things_in(typed[-_SUBJECT_CHARACTERS:] or story[:_SUBJECT_CHARACTERS])
         weight = _SUBJECT if typed else _SUBJECT / 2  # Or every turn would dwell on them.
-        self._things = np.float32(weight) * (kinds.of(things) & ~kinds.is_capital)
+        self._things = np.zeros(len(kinds.is_capital), np.float32)
+        self._things[kinds.without_capitals(kinds.of(things))] = weight
         usual = np.where(kinds.is_telling, _WEARINESS, _SLIGHT_WEARINESS) * kinds.begins_word
-        usual[kinds.is_hyphen] = _WEARINESS  # Or it strings them: tall, red-haired, clean-shaven…
+        usual[kinds.hyphens] = _WEARINESS  # Or it strings them: tall, red-haired, clean-shaven…
         self._weariness = (usual + self._things).astype(np.float32)
 
     def steer(self, logits: Floats, tokens: list[int], written: str, count: int) -> None:
@@ -85,21 +89,14 @@ class Steering:
             logits[self._endings] += _HASTE * (count - self._wanted)
         recent = np.array(tokens[-_RECENT_TOKENS:], np.intp)
         np.subtract.at(logits, recent, self._weariness[recent])
-        logits[self._echoes(np.concatenate([self._tokens, np.array(tokens, np.intp)]))] -= _ECHO
-
-    def _echoes(self, tokens: Ids) -> Ids:
-        """The words that followed the last two tokens lately, or the last three at any time."""
-        at = np.flatnonzero(tokens[2:-1] == tokens[-1]) + 2
-        if len(at):
-            at = at[tokens[at - 1] == tokens[-2]]
-            at = at[(tokens[at - 2] == tokens[-3]) | (at >= len(tokens) - _RECENT_TOKENS)]
-        followers: Ids = tokens[at + 1]
-        return followers[self._kinds.begins_word[followers] & ~self._kinds.is_capital[followers]]
+        for token in _echoes(self._story + _searchable(tokens)):
+            if self._kinds.begins_word[token] and not self._kinds.is_capital[token]:
+                logits[token] -= _ECHO
 
     def _leaning(self, place: Place) -> Floats:
-        leaning = self._things * place.follows_article
+        leaning = self._things.copy() if place.follows_article else np.zeros_like(self._things)
         if place.is_early and not self._is_verse:
-            leaning[self._kinds.is_line_break] -= _EARLY_BREAK
+            leaning[self._kinds.line_breaks] -= _EARLY_BREAK
         if self._is_general:
             self._keep_cast(leaning, place)
         if self._voice and not place.is_speech:
@@ -109,8 +106,8 @@ class Steering:
     def _keep_cast(self, leaning: Floats, place: Place) -> None:
         kinds = self._kinds
         if place.starts_sentence:  # Any word has a capital here, so only listed names are known.
-            leaning[self._strangers & kinds.is_capital] -= _STRANGER
-            leaning[kinds.is_quote] -= _SPEECH * (not place.is_speech)
+            leaning[kinds.capitals(self._strangers)] -= _STRANGER
+            leaning[kinds.quotes] -= _SPEECH * (not place.is_speech)
         elif not place.is_first:  # As in "Her name was", the user may be asking for one.
             leaning[self._new_names] -= _NEW_NAME
             leaning[self._strangers] -= _STRANGER * (1 if place.is_early else 0.5)
@@ -123,10 +120,24 @@ class Steering:
         ):
             leaning[kinds.of(words)] += _NARRATOR * place.is_early if is_used else -_VOICE
         if told.is_present:
-            leaning[kinds.is_past] -= _VOICE * (not place.may_start_participle)
-            leaning[kinds.ends_past] -= _VOICE * (not place.may_end_participle)
+            leaning[kinds.past_tenses] -= _VOICE * (not place.may_start_participle)
+            leaning[kinds.past_endings] -= _VOICE * (not place.may_end_participle)
         elif told.is_present is False:
             leaning[kinds.of(voice.PRESENT)] -= _VOICE / 2
+
+
+def _searchable(tokens: list[int]) -> str:
+    """A character for each token, since a string is the quickest thing to search."""
+    return "".join(map(chr, tokens))
+
+
+def _echoes(tokens: str) -> set[int]:
+    """What followed the last two tokens lately, or the last three at any time."""
+    followers, at = set(), 0
+    while (at := tokens.find(tokens[-2:], at + 1, -1)) > 0:
+        if tokens[at - 1] == tokens[-3] or len(tokens) - (at + 1) <= _RECENT_TOKENS:
+            followers.add(ord(tokens[at + 2]))
+    return followers
 
 
 def _things_in(text: str) -> set[str]:

@@ -1,6 +1,7 @@
 """A loaded continuation model, with what writing needs to know about each token."""
 
 import re
+from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
@@ -9,8 +10,7 @@ from inkwright.engines.prose.language import Lexicon
 from inkwright.engines.prose.memory import Memory
 from inkwright.engines.prose.token_kinds import TokenKinds
 from inkwright.engines.prose.voice import in_the_present
-from inkwright.engines.prose.words import unfinished_word
-from inkwright.models.arrays import Ids, Mask
+from inkwright.models.arrays import Ids
 from inkwright.models.fingerprints import Fingerprints
 from inkwright.models.prose.model import ProseModel
 
@@ -25,29 +25,34 @@ class Storyteller:
         self.fingerprints = Fingerprints.load(folder)
         self.lexicon = Lexicon.load(folder)
         pieces = self.model.tokenizer.pieces
-        self.writable = np.array([bool(piece) for piece in pieces])
         # What each token would add after a letter.
         additions = [self.model.tokenizer.addition("a", token) for token in range(len(pieces))]
         self.kinds = TokenKinds(additions)
         self.to_present = self._present_tenses()
-        self.joins_word = np.array([bool(unfinished_word(text[:1])) for text in additions])
-        self.starts_word = np.array([text.lstrip()[:1].isalnum() for text in additions])
-        self._after_pause = self.writable & [not text.startswith(_PAUSES) for text in additions]
-        self._after_space: Mask = self.writable & [text[:1] not in " \n.," for text in additions]
-        self._after_apostrophe: Mask = self.writable & [text[:1] != "'" for text in additions]
-        self._after_break: Mask = self._after_pause & [text != "\n" for text in additions]
 
-    def fit_after(self, text: str) -> Mask:
-        """The tokens that may follow `text`. A weak model would run marks together."""
+        def barring(is_barred: Callable[[str], bool]) -> Ids:
+            """With the tokens that are never written."""
+            pairs = zip(pieces, additions, strict=True)
+            return np.flatnonzero([not piece or is_barred(text) for piece, text in pairs])
+
+        self._barred = barring(lambda _: False)
+        self._after_marks = barring(lambda text: not text.lstrip()[:1].isalnum())
+        self._after_apostrophe = barring(lambda text: text[:1] == "'")
+        self._after_space = barring(lambda text: text[:1] in " \n.,")
+        self._after_pause = barring(lambda text: text.startswith(_PAUSES))
+        self._after_break = np.union1d(self._after_pause, self.kinds.line_breaks)
+
+    def barred_after(self, text: str) -> Ids:
+        """The tokens that may not follow `text`. A weak model would run marks together."""
         if _NO_WORD.search(text[-5:]):
-            return self.starts_word
+            return self._after_marks
         if text.endswith("'"):
             return self._after_apostrophe
         if text.endswith(" "):
             return self._after_space
         if text.endswith("\n"):
             return self._after_break
-        return self._after_pause if text.endswith(_PAUSES) else self.writable
+        return self._after_pause if text.endswith(_PAUSES) else self._barred
 
     def is_name(self, word: str) -> bool:
         """One that the books lack, or mostly have with a capital: it then takes fewer tokens so."""
@@ -59,7 +64,7 @@ class Storyteller:
     def _present_tenses(self) -> Ids:
         """(3, verbs): a past tense's token, and what begins its present after "I" and "she"."""
         tokenizer, rows = self.model.tokenizer, []
-        for token in np.flatnonzero(self.kinds.is_past & ~self.kinds.is_capital).tolist():
+        for token in self.kinds.without_capitals(self.kinds.past_tenses).tolist():
             if forms := in_the_present(tokenizer.pieces[token].strip(), self.lexicon.__contains__):
                 rows.append([token, *(tokenizer.encode(form)[0] for form in forms)])
         return np.array(rows, np.intp).reshape(-1, 3).T

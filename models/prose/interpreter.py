@@ -28,12 +28,12 @@ class Step(NamedTuple):
 
 
 class StepInterpreter:
-    """Not thread-safe."""
+    """Threads take turns at it. One for each would have its own copy of the weights."""
 
     def __init__(self, export: bytes, vocabulary_size: int) -> None:
         from ai_edge_litert.interpreter import Interpreter  # A poem need not wait for this.
 
-        self._size = vocabulary_size
+        self._size, self._lock = vocabulary_size, threading.Lock()
         self._interpreter = Interpreter(model_content=export, num_threads=1)
         with _without_greeting():
             self._interpreter.allocate_tensors()
@@ -42,10 +42,12 @@ class StepInterpreter:
         self._output = self._interpreter.get_output_details()[0]["index"]
 
     def step(self, window: list[int], state: Floats) -> Step:
-        self._interpreter.set_tensor(self._tokens, np.array([window], np.int32))
-        self._interpreter.set_tensor(self._state, state[None])
-        self._interpreter.invoke()
-        output = self._interpreter.get_tensor(self._output)[0]
+        tokens = np.array([window], np.int32)
+        with self._lock:
+            self._interpreter.set_tensor(self._tokens, tokens)
+            self._interpreter.set_tensor(self._state, state[None])
+            self._interpreter.invoke()
+            output = self._interpreter.get_tensor(self._output)[0]
         size, cue = self._size, self._size + len(state)
         return Step(output[:size], output[size:cue], output[cue : cue + CUE], output[cue + CUE :])
 

@@ -1,8 +1,7 @@
 """A continuation network as it is served: the int8 export, with no TensorFlow."""
 
 import math
-import threading
-from copy import copy
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
@@ -37,71 +36,60 @@ class ProseModel:
         kind = self.architecture.tokenizer
         self.tokenizer: Tokenizer = kind((folder / kind.file).read_bytes())
         self.phrasebook = Phrasebook.load(folder)
-        self._export = export or (folder / EXPORT).read_bytes()
-        self._threads = threading.local()
-        self._interpreter()  # A damaged export should fail here, not in mid-story.
+        export = export or (folder / EXPORT).read_bytes()
+        self._interpreter = StepInterpreter(export, len(self.tokenizer.pieces))
 
     def step(self, window: list[int], state: Floats) -> Step:
-        return self._interpreter().step(window, state)
+        return self._interpreter.step(window, state)
+
+    def begin(self, genre: str | None = None, use_pointer: bool = True) -> "Context":
+        """At the start of a paragraph. Told no `genre`, the network infers one as it reads."""
+        architecture = self.architecture
+        recent = self.tokenizer.encode("\n") * max(architecture.window, CONTEXT)
+        step = self.step(recent[-architecture.window :], first_state(architecture, genre))
+        places = Places() if use_pointer and architecture.pointer else None
+        return Context(self, recent, step, places, count=0)
 
     def bits_per_byte(self, text: str, use_pointer: bool = True) -> float:
-        context, nats = Context(self, use_pointer=use_pointer), 0.0
+        context, nats = self.begin(use_pointer=use_pointer), 0.0
         for token in self.tokenizer.encode(text):
             nats -= math.log(context.predict()[token] + 1e-30)
-            context.read(token)
+            context = context.after(token)
         return (nats / math.log(2) + self.tokenizer.spelling_bits(text)) / len(text.encode())
 
-    def _interpreter(self) -> StepInterpreter:
-        """Each thread has its own."""
-        if not hasattr(self._threads, "interpreter"):
-            self._threads.interpreter = StepInterpreter(self._export, len(self.tokenizer.pieces))
-        interpreter: StepInterpreter = self._threads.interpreter
-        return interpreter
 
-
+@dataclass(slots=True)
 class Context:
-    """What the network has read of one text, from the start of a paragraph."""
+    """What the network has read of one text."""
 
-    def __init__(
-        self, model: ProseModel, genre: str | None = None, use_pointer: bool = True
-    ) -> None:
-        """Told no `genre`, the network infers one as it reads."""
-        architecture = model.architecture
-        self._model, self._count = model, 0
-        self._places = Places() if use_pointer and architecture.pointer else None
-        self._recent = model.tokenizer.encode("\n") * max(architecture.window, CONTEXT)
-        self._step = self._stepped(first_state(architecture, genre))
+    model: ProseModel
+    recent: list[int]  # The last few tokens.
+    step: Step
+    places: Places | None
+    count: int  # Of the places that are filled.
 
-    def read(self, token: int) -> None:
-        before = self._step
-        self._recent = [*self._recent[1:], token]
-        self._step = self._stepped(before.state)
-        if self._places:
-            self._places.record(self._count, before.cue, token, self._step.kind)
-        self._count += 1
+    def after(self, token: int) -> "Context":
+        """The two share their places: going another way from this one spoils all later ones."""
+        model, recent = self.model, [*self.recent[1:], token]
+        step = model.step(recent[-model.architecture.window :], self.step.state)
+        if self.places:
+            self.places.record(self.count, self.step.cue, token, step.kind)
+        return Context(model, recent, step, self.places, self.count + 1)
 
     def predict(self) -> Floats:
         """Each token's chance of coming next."""
-        logits = self._step.logits
+        logits = self.step.logits
         top = logits.max()
         weights: Floats = np.exp(logits - top)
-        if self._places:
-            tokens, scores = self._places.scores(self._count, self._step.cue)
+        if self.places:
+            tokens, scores = self.places.scores(self.count, self.step.cue)
             np.add.at(weights, tokens, np.exp(np.minimum(scores - top, HIGHEST_OFFER)))
         weights /= weights.sum()
-        self._model.phrasebook.lean(weights, self._recent)
+        self.model.phrasebook.lean(weights, self.recent)
         return weights
 
-    def bookmark(self) -> "Context":
-        """A copy to go back to. It shares the pointer's places, whose older ones do not change."""
-        return copy(self)
-
     def fork(self) -> "Context":
-        """A copy that shares nothing which changes, and so may go its own way."""
-        own = copy(self)
-        own._count = min(self._count, SERVED_PLACES)
-        own._places = self._places and self._places.copy(self._count - own._count, self._count)
-        return own
-
-    def _stepped(self, state: Floats) -> Step:
-        return self._model.step(self._recent[-self._model.architecture.window :], state)
+        """A copy with places of its own, which may go its own way."""
+        count = min(self.count, SERVED_PLACES)
+        places = self.places and self.places.copy(self.count - count, self.count)
+        return replace(self, places=places, count=count)

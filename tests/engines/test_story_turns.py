@@ -1,13 +1,19 @@
+import math
+import threading
+import weakref
 from copy import copy
+from functools import reduce
 from pathlib import Path
 from unittest.mock import patch
 
 import pytest
 from stories import kept_of, request
 
+from inkwright.engines.prose import memory
 from inkwright.engines.prose.endings import finished
 from inkwright.engines.prose.engine import ContinueEngine
 from inkwright.engines.prose.memory import Memory, remembered_part
+from inkwright.engines.prose.trail import Trail
 from inkwright.models.prose.model import Context, ProseModel
 from inkwright.models.prose.recall import SERVED_PLACES
 
@@ -41,13 +47,39 @@ def test_what_is_remembered_never_changes_the_text(write_prose):
 
 
 def test_a_fork_of_a_long_context_predicts_exactly_as_it_would():
-    context = Context(ProseModel(SMALL_MODEL))
-    for at in range(SERVED_PLACES + 50):
-        context.read(300 + at % 97)
-    fork = context.fork()
-    for each in (context, fork):
-        each.read(310)
-    assert (fork.predict() == context.predict()).all()
+    tokens = [300 + at % 97 for at in range(SERVED_PLACES + 50)]
+    context = reduce(Context.after, tokens, ProseModel(SMALL_MODEL).begin())
+    assert (context.fork().after(310).predict() == context.after(310).predict()).all()
+
+
+@pytest.mark.parametrize("kept", [0, 7, 63, 64, 190])
+def test_a_draft_can_go_back_any_way_though_few_of_its_contexts_are_held(kept):
+    model, tokens = ProseModel(SMALL_MODEL), [300 + at % 97 for at in range(200)]
+    trail, held = Trail(model.begin()), []
+    for count in range(1, len(tokens) + 1):
+        trail.read_last(tokens[:count])
+        held.append(weakref.ref(trail.context_after(tokens[:count]).step.logits))
+    assert sum(logits() is not None for logits in held) < 60
+    other_way = [*tokens[:kept], 299]
+    trail.read_last(other_way)
+    afresh = reduce(Context.after, other_way, model.begin())
+    assert (trail.context_after(other_way).predict() == afresh.predict()).all()
+
+
+def test_what_was_read_expires_though_nothing_more_is_asked(monkeypatch):
+    monkeypatch.setattr(memory, "_KEPT_SECONDS", 0)
+    monkeypatch.setattr(memory, "_SWEEP_SECONDS", 0.01)
+    remembering, gone = Memory(ProseModel(SMALL_MODEL)), threading.Event()
+    weakref.finalize(remembering.read([300, 301], None, math.inf).step.state, gone.set)
+    assert gone.wait(60)
+
+
+def test_a_model_that_is_unloaded_leaves_memory():
+    teller, gone = ContinueEngine().load(SMALL_MODEL), threading.Event()
+    turn(teller, OPENING)
+    weakref.finalize(teller.model, gone.set)
+    del teller
+    assert gone.wait(60)
 
 
 def test_a_forgotten_turn_leaves_no_trace(write_prose):

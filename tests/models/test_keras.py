@@ -1,5 +1,5 @@
 from concurrent.futures import ThreadPoolExecutor
-from itertools import product
+from functools import reduce
 
 import keras
 import numpy as np
@@ -96,10 +96,10 @@ def test_the_served_model_predicts_as_the_trained_one_does_pointer_and_all(cell,
         trained.append(float(loss))
 
     def served(genre, use_pointer):
-        context, losses = Context(ProseModel(tmp_path), genre, use_pointer), []
+        context, losses = ProseModel(tmp_path).begin(genre, use_pointer), []
         for token in tokens[1:]:
             losses.append(-np.log(context.predict()[token]))
-            context.read(token)
+            context = context.after(token)
         return np.reshape(losses, (4, 8)).mean(axis=1)
 
     np.testing.assert_allclose(served("b", True), trained, atol=0.04)
@@ -165,11 +165,9 @@ def test_a_restored_trainer_goes_on_as_the_original_does():
 
 def test_the_served_model_predicts_a_distribution_that_favours_what_it_has_read(write_prose):
     model = write_prose.model.model
-    contexts = Context(model), Context(model, use_pointer=False)
     *tokens, last = model.tokenizer.encode("Her name was Quillabeth. They all loved Quillabeth")
-    for context, token in product(contexts, tokens):
-        context.read(token)
-    pointed, plain = (context.predict() for context in contexts)
+    contexts = model.begin(), model.begin(use_pointer=False)
+    pointed, plain = (reduce(Context.after, tokens, context).predict() for context in contexts)
     assert pointed.sum() == pytest.approx(1, abs=1e-4)
     assert pointed[last] > max(0.5, 2 * plain[last])
 
