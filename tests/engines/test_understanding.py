@@ -38,6 +38,12 @@ def brief(write_poem):
         ("a saddle", ["鞍"]),
         ("猫 and 🐕", ["猫", "狗"]),
         ("❤️", ["爱情"]),
+        ("👨‍👩‍👧", ["家人"]),
+        ("代码又出bug了", ["代码", "故障"]),
+        ("lol watching the river pls", ["江"]),
+        ("touch the sky", ["觸", "天空"]),
+        ("a glass of wine", ["酒"]),
+        ("weddings and meetings", ["新婚", "开会"]),
     ],
 )
 def test_the_subjects_of_a_request(brief, text, words):
@@ -60,6 +66,9 @@ def test_the_subjects_of_a_request(brief, text, words):
         ("周杰伦", ["周杰伦"]),
         ("happy birthday sarah", ["sarah"]),
         ("Good luck, Ben Hur!", ["Ben Hur"]),
+        ("給小美的情詩", ["小美"]),
+        ("Priya is leaving", ["Priya"]),
+        ("Crunchy leaves", []),
         ("江雪", []),
         ("祝大家新年快乐", []),
         ("小楼一夜听春雨", []),
@@ -143,6 +152,39 @@ def test_a_text_that_shows_no_script_gets_its_readers(brief):
     with speaking("zh-TW"):
         assert [brief(text).script for text in ("spring", "东风")] == ["traditional", "simplified"]
     assert brief("spring").script == "simplified"
+
+
+@pytest.mark.parametrize(
+    ("text", "chief", "keyword"),
+    [
+        ("an empty boat", "空舟", "舟"),
+        ("a lonely mountain", "孤山", "孤山"),
+        ("孤独的小船", "孤舟", "孤舟"),
+        ("a dying fire", "残火", "火"),
+        ("a sad panda", "熊猫", "竹"),
+        ("late night ramen", "拉面", "湯餅"),
+        ("明天面试", "面试", "自薦"),
+    ],
+)
+def test_an_adjective_or_an_hour_does_not_outrank_the_noun(brief, text, chief, keyword):
+    read = brief(text)
+    assert (read.theme.topics[0].subject.word, read.keywords[0]) == (chief, keyword)
+
+
+@pytest.mark.parametrize(
+    ("text", "is_mourned"),
+    [
+        ("my dog died", True),
+        ("my dying father", True),
+        ("in autumn she died", True),
+        ("我的猫死了", True),
+        ("my laptop died", False),
+        ("a dying fire", False),
+        ("今天累死了", False),
+    ],
+)
+def test_only_the_living_are_mourned(brief, text, is_mourned):
+    assert any("death" in topic.tags for topic in brief(text).theme.topics) == is_mourned
 
 
 def test_love_for_a_parent_is_not_romance(brief):

@@ -20,14 +20,17 @@ _NEGATIONS: dict[Negation, re.Pattern[str]] = {
     "disliked": re.compile("(?:不想|不愿意?|不喜欢|不爱|不要|讨厌|厌倦|受够了?|懒得)[再去]?"),
     "lacking": re.compile("没有|没|[永从绝毫]不|再也不|不再|不太|不是|不够|不用|[不别无]"),
 }
+# 热死了 and 穷得 say only how hot and how poor.
+_DEGREE = re.compile("(?<=[热冷累饿渴困烦笑气吓忙疼痛穷挤吵臭丑美帅愁急想爱])(?:死[我人]?了|得)")
 _AND = frozenset("和或与")
 _LINKING = frozenset("再 太 很 去 在 有 会 那么 这么 怎么 什么 任何".split())
 # Nouns, places, times, verbs, adjectives and idioms, as the segmenter marks them.
 _CONTENT = ("n", "s", "t", "v", "a", "i", "l", "z", "j", "b")
-_EMPTY = frozenset(
+_FILLER = frozenset(
     """今天 今年 现在 时候 最近 刚刚 一起 一下 一直 觉得 感觉 感到 心情 东西 事情 样子 大家 可以
     能够 需要 想要 应该 已经 还是 就是 真是 非常 特别 喜欢 看到 看见 知道 表达 送给 献给 写给
-    马上 终于 即将 准备 第一次 一天 每天 天天""".split()
+    马上 终于 即将 准备 第一次 一天 每天 天天 想起 记得 遇到 碰到 听到 听说 收到 来到 得到 发现
+    变成 成为 时节 小时 分钟 地方 有点 有些 不了 起来 出来 回来 下来 继续 好像 真的""".split()
 )
 
 
@@ -35,7 +38,7 @@ def chinese_subjects(
     run: str, is_classical: Callable[[str], bool], is_alone: bool
 ) -> list[Subject]:
     """`is_alone` if the run was typed between separators, and not cut from a sentence."""
-    text = converted(run, "simplified")
+    text = _DEGREE.sub(lambda found: "啊" * len(found[0]), converted(run, "simplified"))
     if is_alone and (entry := by_chinese().get(text)):
         return [Subject(run, run, entry, is_listed=len(run) <= LONGEST_KEYWORD)]
     is_keyword = is_alone and len(run) <= LONGEST_KEYWORD
@@ -74,7 +77,7 @@ def _in_sentence(run: str, text: str, is_classical: Callable[[str], bool]) -> It
         is_content = word.part.startswith(_CONTENT) and not _GRAMMAR.search(plain)
         if at in names:
             yield Subject(typed, typed, is_name=True)
-        elif plain in by_chinese() or (is_content and len(plain) > 1 and plain not in _EMPTY):
+        elif plain in by_chinese() or (is_content and len(plain) > 1 and plain not in _FILLER):
             yield Subject(negator + typed, typed, by_chinese().get(plain), negation)
         at = end
         # A negation ends with the next word, but 不要写花和月 leaves out both.

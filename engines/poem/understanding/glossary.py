@@ -18,6 +18,7 @@ from inkwright.engines.poem.tables import read_table
 
 
 class Entry(NamedTuple):
+    field: str  # The name of its table: "animals", "feelings".
     chinese: tuple[str, ...]
     english: tuple[tuple[str, str], ...]  # Each with the Chinese for it.
     imagery: tuple[str, ...]
@@ -31,8 +32,11 @@ class Entry(NamedTuple):
 @cache
 def entries() -> list[Entry]:
     names = sorted(file.name for file in files(__package__).joinpath("glossary").iterdir())
-    tables = (read_table(f"understanding/glossary/{name}") for name in names)
-    return [_entry(*row) for table in tables for row in table]
+    return [
+        _entry(name.removesuffix(".tsv"), *row)
+        for name in names
+        for row in read_table(f"understanding/glossary/{name}")
+    ]
 
 
 @cache
@@ -40,10 +44,13 @@ def by_chinese() -> dict[str, Entry]:
     return {word: entry for entry in entries() for word in entry.chinese}
 
 
-def _entry(chinese: str, english: str, imagery: str, tags: str = "", title: str = "") -> Entry:
+def _entry(
+    field: str, chinese: str, english: str, imagery: str, tags: str = "", title: str = ""
+) -> Entry:
     name = chinese.partition(" ")[0]
     phrases = [phrase.partition("=") for phrase in english.split(",") if phrase]
     return Entry(
+        field,
         tuple(chinese.split()),
         tuple((own, meant or name) for own, _, meant in phrases),
         tuple(imagery.split()),

@@ -34,30 +34,39 @@ def name_spans(
 ) -> Iterator[tuple[int, int]]:
     """`text` is in simplified script."""
     addressed = {found.end() for found in _ADDRESSING.finditer(text)}
-    ends, taken = {word.end for word in words}, 0
+    starts, taken = {word.start for word in words}, 0
     for start in range(len(text)):
-        if start == taken + 1 > 1 and text[taken] in "和与跟":
-            addressed.add(start)
-        if start not in addressed and not any(word.start == start for word in words):
+        is_addressed = start in addressed or (start == taken + 1 > 1 and text[taken] in "和与跟")
+        if start < taken or not (is_addressed or start in starts):
             continue
-        is_tagged = any(word.start == start and word.part.startswith("nr") for word in words)
-        room = _until_a_headword(text[start : start + 9])
-        if re.fullmatch(_SURNAME, room) and _is_a_given_name(text[start + len(room) :][:2]):
-            room = text[start : start + len(room) + 2]
-        if start in addressed:
-            patterns = [_FULL, _FAMILIAR, _DOUBLED, *[_ANY] * is_tagged]
-        else:
-            patterns = [*[_FULL] * is_tagged, _FAMILIAR]
-        matches = (found[0] for pattern in patterns if (found := pattern.match(room)))
-        whole = (n for m in matches for n in (m, m[:2]) if n == room or start + len(n) in ends)
-        name = next(whole, "")
-        if start not in addressed and _is_a_plain_word(name, start, words, is_classical):
+        name = _name_at(text, start, words, is_addressed)
+        if not is_addressed and _is_a_plain_word(name, start, words, is_classical):
             name = ""
         if by_role := _BY_ROLE.match(text, start):
             name = by_role[0]
-        if name and start >= taken:
+        if name:
             taken = start + len(name)
             yield start, taken
+
+
+def _name_at(text: str, start: int, words: Sequence[Word], is_addressed: bool) -> str:
+    """What has the shape of a name. More shapes count after 祝 or 送给."""
+    room = _until_a_headword(text[start : start + 9])
+    if re.fullmatch(_SURNAME, room) and _is_a_given_name(text[start + len(room) :][:2]):
+        room = text[start : start + len(room) + 2]
+    is_tagged = any(word.start == start and word.part.startswith("nr") for word in words)
+    if is_addressed:
+        patterns = [_FULL, _FAMILIAR, _DOUBLED, *[_ANY] * is_tagged]
+    else:
+        patterns = [*[_FULL] * is_tagged, _FAMILIAR]
+
+    def is_whole(name: str) -> bool:
+        """The segmenter takes the end of 小美的 for a word."""
+        end = start + len(name)
+        return name == room or text[end : end + 1] == "的" or any(w.end == end for w in words)
+
+    matches = (found[0] for pattern in patterns if (found := pattern.match(room)))
+    return next((name for match in matches for name in (match, match[:2]) if is_whole(name)), "")
 
 
 def _is_a_plain_word(

@@ -7,18 +7,23 @@ from collections.abc import Iterator
 from inkwright.engines.poem.script import to_model_script
 from inkwright.engines.poem.understanding.chinese import chinese_subjects
 from inkwright.engines.poem.understanding.directions import CUT
+from inkwright.engines.poem.understanding.emphasis import by_emphasis
 from inkwright.engines.poem.understanding.english import emoji_subject, english_subjects
 from inkwright.engines.poem.understanding.subjects import Subject
 from inkwright.han import HAN
 from inkwright.models.verse.themes import Themes
 
+_SKIN = "[\U0001f3fb-\U0001f3ff]?"
+_FAMILY = re.compile("[👨👩🧑](?:\u200d[👨👩🧑👧👦🧒])+")
+_DOER = re.compile(f"[👨👩🧑]{_SKIN}\u200d|\u200d[♀♂]")  # 👩‍🚀 is about the rocket.
 _PIECE = re.compile(
     rf"(?P<chinese>[{HAN}]+)|(?P<english>[^\W_{HAN}](?:[^\W{HAN}]|[-'’,.;!? ])*)|(?P<other>\S)"
 )
 
 
 def read_subjects(text: str, themes: Themes) -> list[Subject]:
-    """In the order typed, each once. CUT marks where a sentence lost its directions."""
+    """Each once. CUT marks where a sentence lost its directions."""
+    text = _DOER.sub("", _FAMILY.sub("👪", text))
 
     def is_classical(word: str) -> bool:
         return is_known(to_model_script(word, "simplified"), themes)
@@ -26,14 +31,21 @@ def read_subjects(text: str, themes: Themes) -> list[Subject]:
     def subjects() -> Iterator[Subject]:
         for piece in _PIECE.finditer(text):
             if piece["chinese"]:
-                is_alone = CUT not in text or text.strip(f"{CUT} ") == piece[0]
-                yield from chinese_subjects(piece[0], is_classical, is_alone)
+                yield from chinese_subjects(piece[0], is_classical, _stands_alone(piece, text))
             elif piece["english"]:
                 yield from english_subjects(piece[0])
             elif unicodedata.category(piece[0]) == "So":
                 yield emoji_subject(piece[0])
 
-    return list({subject.typed: subject for subject in subjects()}.values())
+    distinct = {subject.typed: subject for subject in subjects()}
+    return by_emphasis(list(distinct.values()), text, is_classical)
+
+
+def _stands_alone(run: re.Match[str], text: str) -> bool:
+    """The 了 of 出bug了 does not, nor what is left of a sentence that had directions."""
+    if CUT in text:
+        return text.strip(f"{CUT} ") == run[0]
+    return not any(map(str.isalnum, text[: run.start()][-1:] + text[run.end() :][:1]))
 
 
 def is_known(word: str, themes: Themes) -> bool:
