@@ -16,6 +16,7 @@ from inkwright.models.sampler import check_deadline
 
 _MOST_READ, _LEAST_READ = 18_000, 3_000  # Characters of a long story.
 _KEPT_CONTEXTS = 32  # Two a turn: before it, for another try, and after it.
+_EARLIER_CONTEXTS = 2  # Of the same story. Each has up to 1 MB, and older ones are seldom wanted.
 _KEPT_SECONDS, _SWEEP_SECONDS = 840, 60  # So a forgotten turn is gone within 15 minutes.
 _SENTENCE_START = re.compile(r"(?:\n|[.!?] |[。！？])(?=(.{24}))", re.DOTALL)
 
@@ -62,12 +63,14 @@ class Memory:
 
 class _KeptContexts:
     def __init__(self) -> None:
-        self._lock = threading.Lock()
+        self._lock = threading.RLock()
         self._oldest_first: dict[tuple[tuple[int, ...], str | None], tuple[Context, float]] = {}
 
     def add(self, tokens: tuple[int, ...], genre: str | None, context: Context) -> None:
         with self._lock:
             self._oldest_first.pop((tokens, genre), None)
+            for count in sorted(self.starts_of(tokens, genre))[:-_EARLIER_CONTEXTS]:
+                del self._oldest_first[tokens[:count], genre]
             self._oldest_first[tokens, genre] = context, time.monotonic() + _KEPT_SECONDS
             if len(self._oldest_first) > _KEPT_CONTEXTS:
                 del self._oldest_first[next(iter(self._oldest_first))]

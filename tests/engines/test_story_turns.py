@@ -66,6 +66,17 @@ def test_a_draft_can_go_back_any_way_though_few_of_its_contexts_are_held(kept):
     assert (trail.context_after(other_way).predict() == afresh.predict()).all()
 
 
+def test_one_long_story_does_not_push_out_another():
+    model = ProseModel(SMALL_MODEL)
+    remembering = Memory(model)
+    for tokens in ([400, 401], *([300] * length for length in range(1, 100))):
+        remembering.read(tokens, None, math.inf)
+    with patch.object(model, "step") as step:
+        for tokens in ([400, 401], [300] * 97):
+            remembering.read(tokens, None, math.inf)
+    step.assert_not_called()
+
+
 def test_what_was_read_expires_though_nothing_more_is_asked(monkeypatch):
     monkeypatch.setattr(memory, "_KEPT_SECONDS", 0)
     monkeypatch.setattr(memory, "_SWEEP_SECONDS", 0.01)
