@@ -39,9 +39,11 @@ def brief(write_poem):
         ("猫 and 🐕", ["猫", "狗"]),
         ("❤️", ["爱情"]),
         ("👨‍👩‍👧", ["家人"]),
+        ("🇯🇵 🇫🇮", ["日本", ""]),
+        ("題西湖", ["西湖"]),
         ("代码又出bug了", ["代码", "故障"]),
         ("lol watching the river pls", ["江"]),
-        ("touch the sky", ["觸", "天空"]),
+        ("touch the sky", ["", "天空"]),
         ("a glass of wine", ["酒"]),
         ("weddings and meetings", ["新婚", "开会"]),
     ],
@@ -210,6 +212,7 @@ def test_the_reply_says_what_was_understood_and_what_was_not(brief):
 def test_the_glossary_is_well_formed(write_poem):
     headwords = Counter(w for e in entries() for w in (*e.chinese, *dict(e.english)))
     assert len(entries()) > 2000 and max(headwords.values()) == 1
+    assert [e.chinese[0] for e in entries() if not (e.english and len(e.imagery) > 1)] == []
     chinese = [word for entry in entries() for word in entry.chinese]
     assert [word for word in chinese if converted(word, "simplified") != word] == []
     imagery = {character for entry in entries() for character in "".join(entry.imagery)}

@@ -33,14 +33,14 @@ _FILLER = frozenset(
     if as than then there here now today again still also ever like want wants wanna need feel feels
     feeling go goes going went get gets getting got see seeing look looking make give please write
     compose poem poems chinese classical something anything thing someone one two first last next
-    day days good great nice best little big small new long dear name named called soon always
-    well back away around own other same such only even yet lot say said tell think thinking know
-    sure stop keep take come came put let try use way place enough because while until since both
-    maybe yes ok doing done saying watch watching making taking getting having trying using coming
-    gave given made took taken seen saw told sent left found forgot stuck keeps kept seems vs
-    everyone everybody everything anyone guys y'all pls plz lol idk omg ugh hey oh um btw tbh rn
-    gonna gotta kinda literally actually finally almost already quite super against between
-    across along behind beside inside outside above below among upon toward towards""".split()
+    day days good great nice best little big small new long dear name named called soon always well
+    back away around own other same such only even yet lot say said tell think thinking know sure
+    stop keep take come came put let try use way place enough because while until since both maybe
+    yes ok things playing doing done saying watch watching making taking trying using coming gave
+    given made took taken seen saw told sent left found forgot stuck keeps kept seems vs everyone
+    everybody everything anyone guys y'all pls plz lol idk omg ugh hey oh um btw tbh rn gonna gotta
+    kinda literally actually finally almost already quite super against between across along behind
+    beside inside outside above below among upon toward towards""".split()
 )
 # "A bowl of soup" is about the soup.
 _MEASURES = frozenset("bowl cup glass bottle plate slice piece pair bunch bit kind sort".split())
@@ -80,17 +80,21 @@ def english_subjects(text: str) -> list[Subject]:
             subjects.append(Subject(name, name, is_name=True))
             negation = None
         else:
-            subjects.append(Subject(label, "" if negation else character_meaning(word)))
+            subjects.append(Subject(label, ""))
             negation = None
         at = end
-    return subjects
+    if any(subject.entry for subject in subjects):
+        return subjects
+    # A last resort, as one sense in many is a poor guess: "smell" would be 臭, a stench.
+    return [s if s.word else Subject(s.typed, character_meaning(fold(s.typed))) for s in subjects]
 
 
 def emoji_subject(emoji: str) -> Subject:
     """One that the glossary does not list goes by its Unicode name: 🐈 is CAT."""
     if headword := _by_english().get((emoji,)):
         return Subject(emoji, *headword)
-    names = unicodedata.name(emoji, "").lower().replace("-", " ").split()
+    name = "" if len(emoji) > 1 else unicodedata.name(emoji, "")  # A flag is two, and has none.
+    names = name.lower().replace("-", " ").split()
     described = english_subjects(" ".join(word for word in names if word not in _DRAWING))
     known = (Subject(emoji, subject.word, subject.entry) for subject in described if subject.entry)
     return next(known, Subject(emoji, ""))

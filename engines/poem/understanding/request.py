@@ -13,11 +13,12 @@ from inkwright.engines.poem.understanding.subjects import Subject
 from inkwright.han import HAN
 from inkwright.models.verse.themes import Themes
 
+_FLAG = "[\U0001f1e6-\U0001f1ff]{2}"
 _SKIN = "[\U0001f3fb-\U0001f3ff]?"
 _FAMILY = re.compile("[👨👩🧑](?:\u200d[👨👩🧑👧👦🧒])+")
 _DOER = re.compile(f"[👨👩🧑]{_SKIN}\u200d|\u200d[♀♂]")  # 👩‍🚀 is about the rocket.
 _PIECE = re.compile(
-    rf"(?P<chinese>[{HAN}]+)|(?P<english>[^\W_{HAN}](?:[^\W{HAN}]|[-'’,.;!? ])*)|(?P<other>\S)"
+    rf"(?P<chinese>[{HAN}]+)|(?P<english>[^\W_{HAN}](?:[^\W{HAN}]|[-'’,.;!? ])*)|{_FLAG}|\S"
 )
 
 
@@ -34,7 +35,7 @@ def read_subjects(text: str, themes: Themes) -> list[Subject]:
                 yield from chinese_subjects(piece[0], is_classical, _stands_alone(piece, text))
             elif piece["english"]:
                 yield from english_subjects(piece[0])
-            elif unicodedata.category(piece[0]) == "So":
+            elif unicodedata.category(piece[0][0]) == "So":
                 yield emoji_subject(piece[0])
 
     distinct = {subject.typed: subject for subject in subjects()}
