@@ -54,6 +54,8 @@ def _name_at(text: str, start: int, words: Sequence[Word], is_addressed: bool) -
     room = _until_a_headword(text[start : start + 9])
     if re.fullmatch(_SURNAME, room) and _is_a_given_name(text[start + len(room) :][:2]):
         room = text[start : start + len(room) + 2]
+    if is_addressed and not room and _begins_like_somebody(text[start:]):
+        return text[start : start + 3]
     is_tagged = any(word.start == start and word.part.startswith("nr") for word in words)
     if is_addressed:
         patterns = [_FULL, _FAMILIAR, _DOUBLED, *[_ANY] * is_tagged]
@@ -83,6 +85,16 @@ def _is_a_plain_word(
 def _is_a_given_name(headword: str) -> bool:
     """明月 is one in 王明月, where 生日 or 快乐 would begin the greeting."""
     return headword in by_chinese() and not by_chinese()[headword].title
+
+
+def _begins_like_somebody(text: str) -> bool:
+    """王子涵 is no prince, and 夏雨欣生日快乐 is not about summer rain."""
+    entry, name, rest = by_chinese().get(text[:2]), text[:3], text[3:]
+    if not entry or entry.title or "person" in entry.tags or name in by_chinese():
+        return False
+    greeting = by_chinese().get(rest[:2])
+    is_likely = bool(greeting and greeting.title) or (entry.field == "people" and not rest)
+    return is_likely and len(name) == 3 and bool(_FULL.fullmatch(name)) and entry.field != "work"
 
 
 def _until_a_headword(text: str) -> str:
