@@ -20,6 +20,7 @@ from inkwright.engines.traits import Traits
 from inkwright.language import say
 from inkwright.models.folder import SHIPPED
 from inkwright.models.verse.layout import FREE, shape_of
+from inkwright.models.verse.model import VerseModel
 from inkwright.models.verse.recipes import PRESETS
 
 CHOICE_LABELS = BOOK_CHOICES | {
@@ -86,7 +87,7 @@ class PoemEngine:
         return learn(lesson, folder)
 
     def score(self, model: Poet, documents: Sequence[str]) -> float:
-        return model.model.perplexity(documents)
+        return VerseModel.load(model.folder).perplexity(documents)
 
     def evaluate(self, model: Poet, sources: Sequence[Source], field: str | None) -> float:
         return self.score(model, read_poems(sources, field).documents)

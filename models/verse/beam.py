@@ -14,14 +14,14 @@ from inkwright.models.verse.panels import in_panels
 
 
 class Predictor:
-    """A model laid out for a few rows at a time, and for predicting only some of its tokens."""
+    """A model that is laid out `for_writing`, and predicts only some of its tokens."""
 
     def __init__(self, model: VerseModel, tokens: Ids) -> None:
         layer = model.network.output_layer(tokens)
         # A token that is left out is as likely as the last, which should be the rarest.
         self.columns = np.full(len(model.vocabulary), len(tokens) - 1)
         self.columns[tokens] = np.arange(len(tokens))
-        self.network = model.network_in_panels
+        self.network = model.network
         self.output_layer = OutputLayer(in_panels(layer.matrix), layer.bias)
 
 

@@ -4,7 +4,6 @@ import math
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
-from functools import cached_property
 from pathlib import Path
 
 import numpy as np
@@ -13,6 +12,7 @@ from pydantic import BaseModel
 from inkwright.models.arrays import Ids, Tensors
 from inkwright.models.folder import load_weights, save_weights
 from inkwright.models.verse.batches import Batch, batch_of, form_only, grouped
+from inkwright.models.verse.folded import FoldedNetwork
 from inkwright.models.verse.layout import is_even, lines_of
 from inkwright.models.verse.losses import cross_entropy
 from inkwright.models.verse.network import Architecture, Network
@@ -78,14 +78,15 @@ class VerseModel:
     def with_weights(self, weights: Tensors) -> "VerseModel":
         return replace(self, network=type(self.network)(self.network.architecture, weights))
 
-    @cached_property
-    def network_in_panels(self) -> Network:
-        """For running forward a few poems at a time."""
+    def for_writing(self) -> "VerseModel":
+        """Laid out for a few poems at a time. The result can be neither trained nor saved."""
+        network = self.network
         weights = {
-            name: in_panels(tensor) if self.network.is_multiplied(name) else tensor
-            for name, tensor in self.network.weights.items()
+            name: in_panels(tensor) if network.is_multiplied(name) and name != "cues" else tensor
+            for name, tensor in network.weights.items()
         }
-        return self.with_weights(weights).network
+        kind = FoldedNetwork if isinstance(network, ResidualNetwork) else type(network)
+        return replace(self, network=kind(network.architecture, weights))
 
     def scoring_batch(self, poems: Sequence[str], members: Ids) -> Batch:
         from_end = self.network.reads_all_cues

@@ -7,6 +7,7 @@ import numpy as np
 from inkwright.models.arrays import Floats
 
 _WIDTH = 64
+_CACHE_LINE = 64  # Bytes. A vector that straddles two is read twice.
 _ROWS = 4  # BLAS takes so many rows at once, and a remainder costs more than padding does.
 
 
@@ -25,7 +26,11 @@ class _Panels:
     def __init__(self, matrix: Floats) -> None:
         self._columns, self.dtype = matrix.shape[1], matrix.dtype
         padded = np.pad(matrix, ((0, 0), (0, -self._columns % _WIDTH)))
-        self._panels = padded.reshape(len(matrix), -1, _WIDTH).swapaxes(0, 1).copy()
+        panels = padded.reshape(len(matrix), -1, _WIDTH).swapaxes(0, 1)
+        room = np.empty(panels.nbytes + _CACHE_LINE, np.uint8)
+        aligned = room[-room.ctypes.data % _CACHE_LINE :][: panels.nbytes]
+        self._panels = aligned.view(self.dtype).reshape(panels.shape)
+        self._panels[:] = panels
 
     def __len__(self) -> int:
         return int(self._panels.shape[1])

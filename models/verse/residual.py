@@ -6,6 +6,7 @@ Every layer returns its output together with a function that backpropagates thro
 from collections.abc import Callable
 
 import numpy as np
+from numpy.typing import DTypeLike
 
 from inkwright.models.arrays import Floats, Tensors
 from inkwright.models.verse.cells import CELLS, State
@@ -23,7 +24,7 @@ from inkwright.models.verse.network import (
 # Takes the output's gradient, stores the weights' gradients, and returns the input's.
 Backward = Callable[[Floats, Tensors], Floats]
 
-_SHOWN = 1 + NEIGHBOURS + BAGS  # Embeddings that each step is shown.
+SHOWN = 1 + NEIGHBOURS + BAGS  # Embeddings that each step is shown.
 INPUT_GAIN = 4.0  # The table is kept small, as the output layer needs it.
 
 
@@ -36,7 +37,7 @@ class ResidualNetwork(Network):
         weights = {
             "embedding": 2 * uniform(size, width, width, rng),
             "place": uniform(FACTS, width, width, rng),
-            "cues": uniform(_SHOWN * width, width, width, rng),
+            "cues": uniform(SHOWN * width, width, width, rng),
             "projection": uniform(width, width, width, rng),
         }
         for index, hidden in enumerate(architecture.layers):
@@ -97,9 +98,7 @@ class ResidualNetwork(Network):
         table, places = self.weights["embedding"], self.weights["place"]
         time, batch = cues.previous.shape
         singles = np.concatenate([cues.previous[..., None], cues.neighbours], axis=2)
-        # A bag is the sum of its embeddings over the root of their number.
-        shares = cues.in_bag.transpose(1, 2, 0, 3).astype(table.dtype)  # (batch, bag, time, size)
-        shares /= np.sqrt(np.maximum(shares.sum(axis=3, keepdims=True), 1))
+        shares = bag_shares(cues, table.dtype).transpose(1, 2, 0, 3)  # (batch, bag, time, size)
         bags = (shares @ table[cues.bags]).transpose(2, 0, 1, 3)  # (time, batch, bag, width)
         shown = np.concatenate([table[singles], bags], axis=2).reshape(time * batch, -1)
         stream, through_product = self._product(shown, "cues")
@@ -109,7 +108,7 @@ class ResidualNetwork(Network):
         def backward(d_stream: Floats, grads: Tensors) -> None:
             d_stream = INPUT_GAIN * d_stream
             grads["place"] = facts.T @ d_stream
-            d_shown = through_product(d_stream, grads).reshape(time, batch, _SHOWN, -1)
+            d_shown = through_product(d_stream, grads).reshape(time, batch, SHOWN, -1)
             add_rows(grads["embedding"], singles, d_shown[:, :, :-BAGS])
             d_bags = d_shown[:, :, -BAGS:].transpose(1, 2, 0, 3)
             add_rows(grads["embedding"], cues.bags, shares.swapaxes(2, 3) @ d_bags)
@@ -138,6 +137,13 @@ class ResidualNetwork(Network):
             return d_gates
 
         return outputs.reshape(-1, outputs.shape[2]), state, backward
+
+
+def bag_shares(cues: Cues, dtype: DTypeLike) -> Floats:
+    """A bag is the sum of its embeddings over the root of their number."""
+    shares = cues.in_bag.astype(dtype)  # (time, batch, bag, size)
+    shares /= np.sqrt(np.maximum(shares.sum(axis=3, keepdims=True), 1))
+    return shares
 
 
 def _normalised(x: Floats) -> tuple[Floats, Backward]:

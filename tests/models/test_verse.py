@@ -93,7 +93,7 @@ def test_no_prediction_can_see_what_follows(preset):
     )
     all_at_once = logits - np.log(np.exp(logits).sum(axis=1, keepdims=True))
     blank = np.tile(np.where(given, page, UNKNOWN), (3, 1))
-    predictor, tower = Predictor(model, np.arange(len(model.vocabulary))), 0
+    predictor, tower = Predictor(model.for_writing(), np.arange(len(model.vocabulary))), 0
     beam = Beam(predictor, layout, blank, np.tile(given, (3, 1)), theme)
     for step, position in enumerate(layout.positions):
         log_chances, rows = beam.predict(step)

@@ -40,7 +40,8 @@ class Poet:
     """Its arrays are indexed by choice: a position in `choices`, which is not a token."""
 
     def __init__(self, folder: Path) -> None:
-        self.model = VerseModel.load(folder)
+        self.folder = folder
+        self.model = VerseModel.load(folder).for_writing()
         self.themes = Themes.load(folder)
         self._lexicon = Lexicon.load(folder)
         self.fingerprints = Fingerprints.load(folder)
