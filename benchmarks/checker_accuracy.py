@@ -99,25 +99,30 @@ def plant(word: Word, place: Place) -> Verdict:
     return check(to_script("。".join(lines), "simplified") + "。")
 
 
+def doubts(verdict: Verdict) -> list[tuple[int, int]]:
+    return [(a.line - 1, a.position - 1) for a in verdict.advice if a.name == "多音"]
+
+
 def planted_errors(passing: list[Verdict], everyday: set[str], rng: random.Random) -> None:
     every = [place for poem in passing for place in places(poem)]
     by_kind = defaultdict(list)
     for place in every:
         by_kind[place.word.ends_line].append(place.word)
     for name, must_deceive in (("any word", False), ("a deceptive word", True)):
-        caught, pointed = [], []
+        caught, pointed, doubted = [], [], []
         while len(caught) < PLANTED:
             place = rng.choice(every)
             word = rng.choice(by_kind[place.word.ends_line])
             if is_error(word, place) and (is_deceptive(word, place, everyday) or not must_deceive):
-                blamed = {
-                    (fault.line - 1, fault.position - 1) for fault in plant(word, place).faults
-                }
+                verdict = plant(word, place)
+                blamed = {(fault.line - 1, fault.position - 1) for fault in verdict.faults}
                 # A fault that the word's first character happens to cause does not count.
                 caught.append(bool(blamed - {(place.line, place.column - 1)}))
                 pointed.append((place.line, place.column) in blamed)
+                doubted.append(caught[-1] or (place.line, place.column) in doubts(verdict))
         show(f"Planted errors caught, with {name}", caught)
         show("  and pointed to", pointed)
+        show("  caught, or else doubted in the advice", doubted)
 
 
 def miscounts(passing: list[Verdict], rng: random.Random) -> None:
@@ -173,6 +178,7 @@ def main() -> None:
     passing = [v for v in verdicts if v.regulated and v.form and v.form.genre == "shi"]
     show("Tang and Song poems passed", [verdict.regulated for verdict in verdicts])
     show("The same, shuffled", [check(shuffled(poem, rng)).regulated for poem in poems])
+    show("Passing poems with a doubted reading", [bool(doubts(poem)) for poem in passing])
     planted_errors(passing, {character for character, _ in counts.most_common(EVERYDAY)}, rng)
     miscounts(passing, rng)
     eights = [verdict.lines for verdict in passing if len(verdict.lines) == 8]

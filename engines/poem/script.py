@@ -22,13 +22,14 @@ _IN_VERSE = str.maketrans(
 )
 # The corpus spells these both ways, and a reader of either script expects the second.
 _AS_READ = str.maketrans(
-    "遰秪秖俛敧蔕輙餽讌瓌荅藂讙倐揜羇廐澣呪啣琖厓巌箒効寘碪輭嚢廼椶搥艣嚬褭笻虀睠譍灔穟槖",
-    "遞只只俯欹蒂輒饋宴瑰答叢歡倏掩羈廄浣咒銜盞崖巖帚效置砧軟囊乃棕捶櫓顰裊筇齏眷應灩穗橐",
+    "遰秪秖俛敧蔕輙餽讌瓌荅藂讙倐揜羇廐澣呪啣琖厓巌箒効碪輭嚢廼椶搥艣嚬褭笻虀睠譍灔穟槖",
+    "遞只只俯欹蒂輒饋宴瑰答叢歡倏掩羈廄浣咒銜盞崖巖帚效砧軟囊乃棕捶櫓顰裊筇齏眷應灩穗橐",
 )
 # These are old spellings only in some words: 沈 is also a surname, and 祇 a god of the earth.
 _AS_READ_IN_WORDS = {
     "只": re.compile("(?<![神地靈])祇(?![園樹])"),
     "沉": re.compile("沈(?=[沈香吟醉水思煙])|(?<=[沈浮消銷深升])沈"),
+    "置": re.compile("(?<!四)寘"),  # 四寘 is a rhyme group.
     "蝴": re.compile("胡(?=蝶)"),
 }
 # Simplified editions keep these: the water plant is not the apple's 苹, nor the note 征.

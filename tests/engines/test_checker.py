@@ -335,6 +335,9 @@ def test_each_poem_of_a_set_is_judged():
         (TOWER, []),
         (TOWER.replace("更上", "日上"), [(4, 1, "重字")]),
         (TOWER.replace("黄河", "秋河"), [(2, 1, "擠韻")]),
+        (TOWER.replace("更上", "只为"), []),
+        (TOWER.replace("更上", "难为"), [(4, 2, "多音")]),
+        ("白日依山尽，清江落照边。欲穷千里目，万死得生还。", [(4, 5, "多音")]),
         ("移舟泊烟渚，日暮客愁新。野旷天低树，江清月近人。", [(1, 1, "特拗")]),
         ("离离原上草，一岁一枯荣。野火烧不尽，春风吹又生。", [(3, 1, "對句相救")]),
         ("漠漠水田飞白鹭，阴浓夏木啭黄鹂", [(2, 1, "對仗")]),
@@ -390,3 +393,8 @@ def test_any_paste_gets_a_chart_or_a_refusal(pieces):
     except InkwrightError as refusal:
         text = str(refusal)
     assert text.strip()
+
+
+def test_a_group_is_named_as_its_book_prints_it():
+    (advice,) = check(TOWER.replace("更上", "难为")).advice
+    assert "去声四寘" in advice.explanation

@@ -4,11 +4,14 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import islice
 from typing import Protocol
 
-from inkwright.engines.poem.prosody.book import simplified, tones
+from inkwright.engines.poem.prosody.book import Reading, simplified, tones
+from inkwright.engines.poem.prosody.books import MODERN_BOOKS
 from inkwright.engines.poem.prosody.judging import judge
 from inkwright.engines.poem.prosody.mandarin import syllables
 from inkwright.engines.poem.prosody.parallelism import is_weak, likeness
 from inkwright.engines.poem.prosody.template import Template
+from inkwright.engines.poem.prosody.tones import EITHER, is_beat
+from inkwright.engines.poem.prosody.usage import leans_against
 from inkwright.engines.poem.prosody.verdict import Advice, Mend, Verdict
 from inkwright.engines.poem.script import script_of, to_script
 from inkwright.language import say
@@ -62,7 +65,43 @@ def remarks(verdict: Verdict) -> list[Advice]:
     template = verdict.form
     if not template or tuple(map(len, verdict.lines)) != template.lengths:
         return []
-    return [*_repeated(verdict, template), *_crowded(verdict), *_unparallel(verdict, template)]
+    return [
+        *_doubtful(verdict, template),
+        *_repeated(verdict, template),
+        *_crowded(verdict),
+        *_unparallel(verdict, template),
+    ]
+
+
+def _doubtful(verdict: Verdict, template: Template) -> Iterator[Advice]:
+    """多音字: a character that passes by the less likely of its readings. Only sense can tell."""
+    script = script_of("".join(verdict.lines)) or "simplified"
+    for line, column, reading in _strained_readings(verdict, template):
+        why = say(
+            "{character} fits only if you mean {reading}, which is its less likely reading here",
+            character=verdict.lines[line][column],
+            reading=to_script(reading.group.label, script),
+        )
+        yield Advice(line + 1, column + 1, "多音", why)
+
+
+def _strained_readings(verdict: Verdict, template: Template) -> Iterator[tuple[int, int, Reading]]:
+    if not verdict.scheme or verdict.book.name in MODERN_BOOKS:
+        return
+    for line, rhyme in enumerate(verdict.scheme.rhymes):
+        plain, readings = "".join(map(simplified, verdict.lines[line])), verdict.readings[line]
+        for column, wanted in enumerate(verdict.wanted[line]):
+            is_open = wanted != EITHER == tones(readings[column]) and is_beat(plain, column)
+            if is_open and leans_against(plain, column, wanted):
+                fitting = [r for r in readings[column] if r.group.tone == wanted]
+                yield from ((line, column, reading) for reading in fitting[:1])
+        if rhyme and rhyme.number in verdict.rhymes and template.genre != "ci":
+            own = [r for r in readings[-1] if r.group.tone == rhyme.tone]
+            usual = {r.group.family for r in own if r.usage == "usual"}
+            family = verdict.rhymes[rhyme.number].family
+            if usual and family not in usual:
+                fitting = [r for r in own if r.group.family == family]
+                yield from ((line, len(plain) - 1, reading) for reading in fitting[:1])
 
 
 def _repeated(verdict: Verdict, template: Template) -> Iterator[Advice]:

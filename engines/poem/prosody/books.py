@@ -36,6 +36,7 @@ _FINALS = {
     " 八欸 ei uei, 九熬 ao iao, 十歐 ou iou, 十一安 an ian uan van, 十二恩 en in uen vn,"
     " 十三昂 ang iang uang, 十四英 eng ing ueng, 十五雍 ong iong, 十六兒 er",
 }
+MODERN_BOOKS = tuple(_FINALS)
 
 
 def book_named(name: str) -> BookName | None:

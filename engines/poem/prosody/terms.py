@@ -18,6 +18,7 @@ _TERMS = {
     "脫字": "character missing",
     "衍字": "extra character",
     "換字": "replacement",
+    "多音": "doubtful reading",
     "擠韻": "crowded rhyme",
     "對仗": "parallelism",
     "對句相救": "rescued by the next line",

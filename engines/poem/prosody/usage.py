@@ -21,6 +21,12 @@ def likely_tones(line: str, column: int) -> int:
     return LEVEL if odds > 0 else OBLIQUE
 
 
+def leans_against(line: str, column: int, tone: int) -> bool:
+    """Whether poets more often gave a character the other tone, beside these neighbours."""
+    odds = level_odds(line, column)
+    return line[column] not in _FREE and (odds < 0 if tone == LEVEL else odds > 0)
+
+
 def level_odds(line: str, column: int) -> int:
     """The log odds of a level tone: the character's own, shifted by each neighbour."""
     if line[column] not in _rows():
