@@ -7,20 +7,15 @@ from typing import NamedTuple
 
 import discord
 
+from inkwright.engines.text import discord_tags as tags
+
 _MOST_LOOKED_UP = 5  # Without a privileged intent, each member's name costs a request.
 _HIDDEN = "___hidden___"  # Discord's name for a channel that the bot cannot view.
 
 _SPOILER = re.compile(r"\|\|.+?\|\|", re.DOTALL)
-_MEMBER = re.compile(r"<@!?(\d{1,20})>")
-_ROLE = re.compile(r"<@&(\d{1,20})>")
-_CHANNEL = re.compile(r"<#(\d{1,20})>")
-_EMOJI = re.compile(r"<a?:(\w{1,32}):\d{1,20}>")
-_COMMAND = re.compile(r"<(/[\w -]{1,100}):\d{1,20}>")
-_TIME = re.compile(r"<t:-?\d{1,13}(?::\w)?>")
 # What shapes a message without being part of its words. Asterisks stay, since they mark actions.
 _SMALL_PRINT = re.compile(r"^-# .*", re.MULTILINE)
 _LAYOUT = re.compile(r"^(?:#{1,3}|>|>>>) |```(?:\w*\n)?|\\(?=[^\w\s]|_)", re.MULTILINE)
-_MASKED_LINK = re.compile(r"\[([^\[\]]{1,200})\]\(<?https?://[^\s()]{1,500}\)")
 
 
 class Readable(NamedTuple):
@@ -33,12 +28,12 @@ async def readable(
 ) -> Readable:
     """`known` are people whose names need not be looked up."""
     text, spoilers = _SPOILER.subn("", typed)
-    names = await _names(interaction, map(int, _MEMBER.findall(text)), known)
-    text = _EMOJI.sub("" if _EMOJI.sub("", text).strip() else r"\1 ", text)
-    text = _TIME.sub("", _COMMAND.sub(r"\1", text))
-    text = _MEMBER.sub(lambda found: names.get(int(found[1]), "someone"), text)
-    text = _ROLE.sub(lambda found: _role_name(interaction, int(found[1])), text)
-    text = _CHANNEL.sub(lambda found: _channel_name(interaction, int(found[1])), text)
+    names = await _names(interaction, map(int, tags.MEMBER.findall(text)), known)
+    text = tags.EMOJI.sub("" if tags.EMOJI.sub("", text).strip() else r"\1 ", text)
+    text = tags.TIME.sub("", tags.COMMAND.sub(r"\1", text))
+    text = tags.MEMBER.sub(lambda found: names.get(int(found[1]), "someone"), text)
+    text = tags.ROLE.sub(lambda found: _role_name(interaction, int(found[1])), text)
+    text = tags.CHANNEL.sub(lambda found: _channel_name(interaction, int(found[1])), text)
     return Readable(text, spoilers > 0)
 
 
@@ -49,7 +44,7 @@ def words_of(message: discord.Message) -> str:
         parts += [text for embed in message.embeds for text in _in_embed(embed)]
         parts += _in_components(message.components)
     text = "\n".join(filter(None, parts))
-    return _MASKED_LINK.sub(r"\1", _LAYOUT.sub("", _SMALL_PRINT.sub("", text))).strip()
+    return tags.MASKED_LINK.sub(r"\1", _LAYOUT.sub("", _SMALL_PRINT.sub("", text))).strip()
 
 
 def can_name(

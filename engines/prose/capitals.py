@@ -19,9 +19,8 @@ _HASTY = re.compile(rf"\b(?:{'|'.join(_IN_FULL)})\b")
 def in_sentence_case(teller: Storyteller, story: str) -> str:
     """Without capitals that only shout or make a headline, and with those that were left out."""
     story = "\n".join(_calmed(teller, paragraph) for paragraph in story.split("\n"))
-    if (
-        language_of(story[-_TELLING_CHARACTERS:]) != ENGLISH
-    ):  # Other languages have their own uses for "i".
+    # Other languages have their own uses for "i".
+    if language_of(story[-_TELLING_CHARACTERS:]) != ENGLISH:
         return story
     story = _HASTY.sub(lambda word: _IN_FULL[word[0]], story)
     return _SMALL_OPENING.sub(lambda opening: opening[0].upper(), story)

@@ -1,11 +1,10 @@
 """Who is in an English story, so far as single words tell."""
 
 import re
-import tomllib
 from collections.abc import Callable, Container
 from functools import cache
-from importlib.resources import files
 
+from inkwright.engines.prose.names import listed_names
 from inkwright.engines.prose.words import WORD, words_of
 
 _PRONOUNS = {"male": "he him his himself", "female": "she her hers herself"}
@@ -20,8 +19,7 @@ _MAYBE_A_PERSON = re.compile(r"[A-Z](?<!\b[Ii]n .)(?<!\b[Tt]he .)(?<!\w.)[a-z]+\
 @cache
 def _listed() -> dict[str, frozenset[str]]:
     """The names and roles that the network is trained with."""
-    listing = tomllib.loads(files(__package__).joinpath("names.toml").read_text("utf-8"))
-    return {kind: frozenset(row.lower().split()) for kind, row in listing.items()}
+    return {kind: frozenset(map(str.lower, names)) for kind, names in listed_names().items()}
 
 
 @cache

@@ -9,8 +9,8 @@ from itertools import pairwise, takewhile
 
 from inkwright.engines.prose.words import WORD, words_of
 from inkwright.engines.text.matching import IDEOGRAPH
+from inkwright.models.prose.tokenizers import straighten
 
-_STRAIGHT = str.maketrans("“”‘’", "\"\"''")
 _UNSPACED = re.compile(f"[{IDEOGRAPH}，。！？：；、「」『』]")
 _SHORTEST_ECHO = 3  # Words. Fewer may repeat the story's end by chance, unless they are all of it.
 _RETELLING = 5  # Words of the story's start, by which a paraphrase of it is known.
@@ -74,9 +74,9 @@ _NEW_SENTENCE = re.compile(r"(?:The|An?|It|He|She|They|We|There|In|As|Once|When|
 
 def continuation_in(answer: str, story: str, instruction: str) -> str:
     """Plain paragraphs, one to a line, which begin with whatever joins them to `story`."""
-    text = _THINKING.sub("", answer)[:_LONGEST].translate(_STRAIGHT).replace("\r\n", "\n")
+    text = straighten(_THINKING.sub("", answer)[:_LONGEST]).replace("\r\n", "\n")
     text = "".join(c if c.isprintable() or c == "\n" else " " * c.isspace() for c in text)
-    story = story.translate(_STRAIGHT)
+    story = straighten(story)
     text = text.lstrip().removeprefix(instruction) if instruction in text[:200] else text
     if len(story) > 2 and text.startswith(story):  # As llama.cpp's chat API gives it.
         text = text.removeprefix(story)

@@ -7,8 +7,8 @@ import numpy as np
 
 from inkwright.engines.prose.capitals import in_sentence_case
 from inkwright.engines.prose.cast import people_named
+from inkwright.engines.prose.context_cache import remembered_part, shared_length
 from inkwright.engines.prose.endings import finished, may_stop
-from inkwright.engines.prose.memory import remembered_part, shared_length
 from inkwright.engines.prose.quotes import adds_stray_quote, leaves_quote_open
 from inkwright.engines.prose.rules import Rules
 from inkwright.engines.prose.scene import Scene
@@ -56,7 +56,7 @@ class StoryDraft:
         if self._story[-1] not in _BEFORE_A_WORD:
             barred = np.append(barred, np.flatnonzero(teller.kinds.joins_word))
         self._steps = [_Step(barred, tokens=[])]
-        self._trail = Trail(teller.memory.read(self._tokens, scene.genre, deadline))
+        self._trail = Trail(teller.contexts.read(self._tokens, scene.genre, deadline))
 
     def options(self) -> Floats:
         step = self._steps[-1]
@@ -100,7 +100,7 @@ class StoryDraft:
         agreed = shared_length(spelled, tokens)
         if agreed > len(self._tokens):
             context = self._trail.context_after(tokens[len(self._tokens) : agreed])
-            self._teller.memory.keep(tokens[:agreed], self._scene.genre, context)
+            self._teller.contexts.keep(tokens[:agreed], self._scene.genre, context)
         return text
 
     def _is_made_up(self, word: str) -> bool:

@@ -7,6 +7,7 @@ import re
 import tomllib
 from collections import Counter, defaultdict
 from collections.abc import Sequence
+from functools import cache
 from importlib.resources import files
 from typing import Literal
 
@@ -43,10 +44,16 @@ _LISTED_CHANCE = 0.7  # Of a name of today, in place of one from the books.
 Clues = Counter[str]  # How often a name stands in each telling position.
 
 
+@cache
+def listed_names() -> dict[str, list[str]]:
+    """Names of today, and roles, by their kind."""
+    listing = tomllib.loads(files(__package__).joinpath("names.toml").read_text("utf-8"))
+    return {kind: row.split() for kind, row in listing.items()}
+
+
 class NameSwapper:
     def __init__(self, books: Sequence[str]) -> None:
-        listing = tomllib.loads(files(__package__).joinpath("names.toml").read_text("utf-8"))
-        self._listed: dict[str, list[str]] = {kind: row.split() for kind, row in listing.items()}
+        self._listed = listed_names()
         clues = [_clues_in(book) for book in books]
         everywhere: defaultdict[str, Clues] = defaultdict(Counter)
         for found in clues:

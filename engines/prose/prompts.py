@@ -3,14 +3,12 @@
 import re
 import unicodedata
 
+from inkwright.engines.text import discord_tags as tags
 from inkwright.models.prose.tokenizers import straighten
 
 _ASIDE = re.compile(r"\(\(.*?\)\)|(?i:\(ooc\b[^)]*\)|\[ooc\b[^\]]*\])")  # Out of character.
-_CUSTOM_EMOJI = re.compile(r"<a?:\w+:\d+>|(?<!\S):[a-z_]\w*:(?!\S)")
-_UNNAMED_MENTION = re.compile(r"<@[!&]?\d+>")
-_OTHER_TAG = re.compile(r"<(?:#\d+|t:-?\d+(?::\w)?)>")
+_EMOJI_NAME = re.compile(r"(?<!\S):[a-z_]\w*:(?!\S)")
 _AT_SIGN = re.compile(r"(?<![\w@<])@(?=\w)")
-_LINK = re.compile(r"\[([^\[\]]+)\]\(<?https?://[^\s()]+\)")
 _LINE_MARK = re.compile(r"^(?:>{1,3}|#{1,3}|-#|[*-]) ")
 _STRESS = re.compile(r"(\*\*|__|~~|`+)(?=\S)(.+?)(?<=\S)\1")
 _ITALICS = re.compile(r"(?<![\w*])([*_])(?=[^\s*_])([^*_]+)(?<=\S)\1(?![\w*])")
@@ -41,9 +39,11 @@ def _if_prose(character: re.Match[str]) -> str:
 
 
 def _plain_line(line: str) -> str:
-    for pattern in (_ASIDE, _CUSTOM_EMOJI, _OTHER_TAG, _LINE_MARK, _AT_SIGN):
+    for pattern in (_ASIDE, tags.EMOJI, _EMOJI_NAME, tags.CHANNEL, tags.TIME, _LINE_MARK, _AT_SIGN):
         line = pattern.sub("", line)
-    line = _LINK.sub(r"\1", _UNNAMED_MENTION.sub("Someone", line))
+    for mention in (tags.MEMBER, tags.ROLE):
+        line = mention.sub("Someone", line)
+    line = tags.MASKED_LINK.sub(r"\1", line)
     line = _STRESS.sub(r"\2", " ".join(line.split()))
     return _UNPAIRED_STAR.sub("", _ITALICS.sub(_as_read, line))
 

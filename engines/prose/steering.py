@@ -10,7 +10,7 @@ import numpy as np
 from inkwright.engines.prose import voice
 from inkwright.engines.prose.cast import people_named, strangers
 from inkwright.engines.prose.language import ENGLISH, common_words, language_of
-from inkwright.engines.prose.place import ARTICLES, Place
+from inkwright.engines.prose.position import ARTICLES, Position
 from inkwright.engines.prose.reminder import Reminder
 from inkwright.engines.prose.scene import Scene
 from inkwright.engines.prose.storyteller import Storyteller
@@ -46,7 +46,7 @@ class Steering:
         self._endings = kinds.sentence_ends
         if self._is_verse:
             self._endings = np.union1d(kinds.sentence_ends, kinds.line_breaks)
-        self._leanings: dict[Place, Floats] = {}
+        self._leanings: dict[Position, Floats] = {}
 
         ending = story[-_TELLING_CHARACTERS:]
         typed = ending[-len(scene.typed) :] if scene.typed else ""
@@ -73,16 +73,16 @@ class Steering:
 
     def steer(self, logits: Floats, tokens: list[int], written: str, count: int) -> None:
         """Change the `logits` of what follows `tokens`, which are `written` in `count` words."""
-        place = Place.after(self._paragraph, written, count)
-        if place not in self._leanings:
-            self._leanings[place] = self._leaning(place)
+        position = Position.after(self._paragraph, written, count)
+        if position not in self._leanings:
+            self._leanings[position] = self._leaning(position)
         is_present = self._voice and self._voice.is_present
-        if is_present and not (place.is_speech or place.may_start_participle):
+        if is_present and not (position.is_speech or position.may_start_participle):
             # The network chooses a verb well, but in the past: its present gets that chance.
             past, plain, singular = self._to_present
-            present = plain if place.takes_plain_verb else singular
+            present = plain if position.takes_plain_verb else singular
             logits[present] = np.logaddexp(logits[present], logits[past])
-        logits += self._leanings[place]
+        logits += self._leanings[position]
         if self._reminder:
             self._reminder.steer(logits, tokens, written, _REMINDER * count - _PATIENCE)
         if count > self._wanted:
@@ -93,35 +93,35 @@ class Steering:
             if self._kinds.begins_word[token] and not self._kinds.is_capital[token]:
                 logits[token] -= _ECHO
 
-    def _leaning(self, place: Place) -> Floats:
-        leaning = self._things.copy() if place.follows_article else np.zeros_like(self._things)
-        if place.is_early and not self._is_verse:
+    def _leaning(self, position: Position) -> Floats:
+        leaning = self._things.copy() if position.follows_article else np.zeros_like(self._things)
+        if position.is_early and not self._is_verse:
             leaning[self._kinds.line_breaks] -= _EARLY_BREAK
         if self._is_general:
-            self._keep_cast(leaning, place)
-        if self._voice and not place.is_speech:
-            self._keep_voice(leaning, place, self._voice)
+            self._keep_cast(leaning, position)
+        if self._voice and not position.is_speech:
+            self._keep_voice(leaning, position, self._voice)
         return leaning
 
-    def _keep_cast(self, leaning: Floats, place: Place) -> None:
+    def _keep_cast(self, leaning: Floats, position: Position) -> None:
         kinds = self._kinds
-        if place.starts_sentence:  # Any word has a capital here, so only listed names are known.
+        if position.starts_sentence:  # Any word has a capital here, so only listed names are known.
             leaning[kinds.capitals(self._strangers)] -= _STRANGER
-            leaning[kinds.quotes] -= _SPEECH * (not place.is_speech)
-        elif not place.is_first:  # As in "Her name was", the user may be asking for one.
+            leaning[kinds.quotes] -= _SPEECH * (not position.is_speech)
+        elif not position.is_first:  # As in "Her name was", the user may be asking for one.
             leaning[self._new_names] -= _NEW_NAME
-            leaning[self._strangers] -= _STRANGER * (1 if place.is_early else 0.5)
+            leaning[self._strangers] -= _STRANGER * (1 if position.is_early else 0.5)
 
-    def _keep_voice(self, leaning: Floats, place: Place, told: voice.Voice) -> None:
+    def _keep_voice(self, leaning: Floats, position: Position, told: voice.Voice) -> None:
         kinds = self._kinds
         for is_used, words in (
             (told.has_narrator, voice.FIRST_PERSON),
             (told.addresses_reader, voice.SECOND_PERSON),
         ):
-            leaning[kinds.of(words)] += _NARRATOR * place.is_early if is_used else -_VOICE
+            leaning[kinds.of(words)] += _NARRATOR * position.is_early if is_used else -_VOICE
         if told.is_present:
-            leaning[kinds.past_tenses] -= _VOICE * (not place.may_start_participle)
-            leaning[kinds.past_endings] -= _VOICE * (not place.may_end_participle)
+            leaning[kinds.past_tenses] -= _VOICE * (not position.may_start_participle)
+            leaning[kinds.past_endings] -= _VOICE * (not position.may_end_participle)
         elif told.is_present is False:
             leaning[kinds.of(voice.PRESENT)] -= _VOICE / 2
 

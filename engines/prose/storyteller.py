@@ -6,8 +6,8 @@ from pathlib import Path
 
 import numpy as np
 
+from inkwright.engines.prose.context_cache import ContextCache
 from inkwright.engines.prose.language import Lexicon
-from inkwright.engines.prose.memory import Memory
 from inkwright.engines.prose.token_kinds import TokenKinds
 from inkwright.engines.prose.voice import in_the_present
 from inkwright.models.arrays import Ids
@@ -21,7 +21,7 @@ _NO_WORD = re.compile(r"\W{5}")
 class Storyteller:
     def __init__(self, folder: Path) -> None:
         self.model = ProseModel(folder)
-        self.memory = Memory(self.model)
+        self.contexts = ContextCache(self.model)
         self.fingerprints = Fingerprints.load(folder)
         self.lexicon = Lexicon.load(folder)
         pieces = self.model.tokenizer.pieces

@@ -48,9 +48,8 @@ BEFORE_A_PARTICIPLE = frozenset(
 )
 
 _SPEECH = re.compile(r"""(?m)"[^"\n]*"?|(?<!\S)'[A-Z].*?(?:[,.!?]'|$)""")
-_ACTION = re.compile(
-    r"(?m)^[A-Z][a-z]+[^\Wsuia]s (?:an?|the|his|her|their|up|down)\b"
-)  # No subject.
+# A line with no subject: "Draws his sword."
+_ACTION = re.compile(r"(?m)^[A-Z][a-z]+[^\Wsuia]s (?:an?|the|his|her|their|up|down)\b")
 _SUBJECT_AND_VERB = re.compile(  # "Kael sighs", "she waits", "You enter the"
     r"\b(?:[Ss]?[Hh]e|[Ii]t|[Ss]ome(?:one|thing)|(?!The |His |Her |My |Our |Your |Their |Two |All )"
     r"[A-Z]\w+|\d+) [a-z]+[^\Wsuia]s\b|\b(?:I|[Yy]ou|[Ww]e) [a-z]+ (?:an?|the|in|into|up|my|your)\b"

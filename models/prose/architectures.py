@@ -24,7 +24,7 @@ class Stateful(_Recurrent, frozen=True):
 
     kind: Literal["stateful"] = "stateful"
     feedforward: int  # The width of the layer that follows each recurrent one.
-    pointer: bool = True  # See `recall`.
+    pointer: bool = True  # See `pointer`.
     genres: tuple[str, ...] = ()  # What it can be told. The state ends in a flag for each.
 
     @property

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from inkwright.models.arrays import Floats
-from inkwright.models.prose.recall import CUE
+from inkwright.models.prose.pointer import CUE
 
 _GREETING = re.compile(rb"INFO: Created TensorFlow Lite.*\n")
 _GREETED = threading.Event()

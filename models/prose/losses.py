@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from keras import ops
 
-from inkwright.models.prose import recall
+from inkwright.models.prose import pointer
 from inkwright.models.prose.architectures import Architecture
 from inkwright.models.prose.batches import Batch
 from inkwright.models.prose.networks import Network, Tensor
@@ -25,7 +25,7 @@ class Carried(NamedTuple):
         places = (batch, look_back if architecture.pointer else 0)
         return cls(
             np.zeros((batch, architecture.state_size), np.float32),
-            np.zeros((*places, recall.CONTEXT), np.float32),
+            np.zeros((*places, pointer.CONTEXT), np.float32),
             np.zeros(places, np.int32),
             np.zeros(places, np.float32),
         )
@@ -72,7 +72,7 @@ def _offers(
 ) -> tuple[Tensor, Carried, Tensor]:
     """Each earlier place's weight over the whole vocabulary's: (batch, time, places)."""
     time, look_back = batch.targets.shape[1], carried.present.shape[1]
-    context, kind = cues[..., : recall.CONTEXT], cues[..., recall.CONTEXT : -recall.RECENCY]
+    context, kind = cues[..., : pointer.CONTEXT], cues[..., pointer.CONTEXT : -pointer.RECENCY]
     followers = ops.concatenate([carried.followers, batch.targets], 1)
     present = ops.concatenate([carried.present, ops.ones_like(log_total)], 1)
     # Apart, so that no gradient is computed for the carried contexts.
@@ -82,11 +82,11 @@ def _offers(
         ops.concatenate(likeness, 2)
         + ops.einsum("btk,bpk->btp", kind, network.kinds(followers))
         + ops.einsum(
-            "btr,rtp->btp", cues[..., -recall.RECENCY :], recall.recency(distances.clip(1))
+            "btr,rtp->btp", cues[..., -pointer.RECENCY :], pointer.recency(distances.clip(1))
         )
         - log_total[:, :, None]
     )
     visible = present[:, None, :] * (distances > 0).astype(np.float32)
     contexts = ops.concatenate([carried.contexts, context], 1)[:, time:]
     carried = Carried(carried.state, contexts, followers[:, time:], present[:, time:])
-    return ops.exp(ops.minimum(scores, recall.HIGHEST_OFFER)) * visible, carried, followers
+    return ops.exp(ops.minimum(scores, pointer.HIGHEST_OFFER)) * visible, carried, followers

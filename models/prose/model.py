@@ -11,7 +11,7 @@ from inkwright.models.arrays import Floats, Tensors
 from inkwright.models.prose.architectures import Architecture, first_state
 from inkwright.models.prose.interpreter import Step, StepInterpreter
 from inkwright.models.prose.phrasebook import CONTEXT, Phrasebook
-from inkwright.models.prose.recall import HIGHEST_OFFER, SERVED_PLACES, Places
+from inkwright.models.prose.pointer import HIGHEST_OFFER, SERVED_PLACES, Places
 from inkwright.models.prose.tokenizers import Tokenizer
 from inkwright.models.prose.weights import EXPORT, save_weights
 

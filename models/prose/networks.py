@@ -13,7 +13,7 @@ import numpy as np
 from keras import initializers, layers, ops
 
 from inkwright.models.arrays import Tensors
-from inkwright.models.prose import recall
+from inkwright.models.prose import pointer
 from inkwright.models.prose.architectures import Architecture, Stateful, Windowed
 
 Tensor = Any
@@ -52,7 +52,7 @@ class Network:
         if isinstance(architecture, Stateful):
             outputs = _stateful(architecture, embedding(tokens), state, recurrent)
             self._table = embedding.embeddings
-            self._kinds = keras.Variable("zeros", (size, recall.KIND), name="output_kinds")
+            self._kinds = keras.Variable("zeros", (size, pointer.KIND), name="output_kinds")
             own = [self._bias, self._kinds] if architecture.pointer else [self._bias]
         else:
             features = _windowed(architecture, embedding(tokens), recurrent)
@@ -125,8 +125,8 @@ def _stateful(
     features = x * output_gain(width)
     outputs = {"features": features, "state": ops.concatenate(new_states + flags, axis=1)}
     if architecture.pointer:
-        bias = initializers.Constant(np.pad(_FIRST_RECENCY, (recall.CUE - recall.RECENCY, 0)))
-        outputs["cues"] = layers.Dense(recall.CUE, bias_initializer=bias, name="cue")(x) * CUE_GAIN
+        bias = initializers.Constant(np.pad(_FIRST_RECENCY, (pointer.CUE - pointer.RECENCY, 0)))
+        outputs["cues"] = layers.Dense(pointer.CUE, bias_initializer=bias, name="cue")(x) * CUE_GAIN
     return outputs
 
 

@@ -9,13 +9,13 @@ from unittest.mock import patch
 import pytest
 from stories import kept_of, request
 
-from inkwright.engines.prose import memory
+from inkwright.engines.prose import context_cache
+from inkwright.engines.prose.context_cache import ContextCache, remembered_part
 from inkwright.engines.prose.endings import finished
 from inkwright.engines.prose.engine import ContinueEngine
-from inkwright.engines.prose.memory import Memory, remembered_part
 from inkwright.engines.prose.trail import Trail
 from inkwright.models.prose.model import Context, ProseModel
-from inkwright.models.prose.recall import SERVED_PLACES
+from inkwright.models.prose.pointer import SERVED_PLACES
 
 SMALL_MODEL = Path(__file__).parents[1] / "fixtures/format-2/models/continue-626cab30"
 OPENING = "The lighthouse keeper climbed the stairs."
@@ -27,7 +27,7 @@ def turn(teller, *arguments, **options):
 
 def after_a_restart(teller):
     fresh = copy(teller)
-    fresh.memory = Memory(teller.model)
+    fresh.contexts = ContextCache(teller.model)
     return fresh
 
 
@@ -68,20 +68,20 @@ def test_a_draft_can_go_back_any_way_though_few_of_its_contexts_are_held(kept):
 
 def test_one_long_story_does_not_push_out_another():
     model = ProseModel(SMALL_MODEL)
-    remembering = Memory(model)
+    cache = ContextCache(model)
     for tokens in ([400, 401], *([300] * length for length in range(1, 100))):
-        remembering.read(tokens, None, math.inf)
+        cache.read(tokens, None, math.inf)
     with patch.object(model, "step") as step:
         for tokens in ([400, 401], [300] * 97):
-            remembering.read(tokens, None, math.inf)
+            cache.read(tokens, None, math.inf)
     step.assert_not_called()
 
 
 def test_what_was_read_expires_though_nothing_more_is_asked(monkeypatch):
-    monkeypatch.setattr(memory, "_KEPT_SECONDS", 0)
-    monkeypatch.setattr(memory, "_SWEEP_SECONDS", 0.01)
-    remembering, gone = Memory(ProseModel(SMALL_MODEL)), threading.Event()
-    weakref.finalize(remembering.read([300, 301], None, math.inf).step.state, gone.set)
+    monkeypatch.setattr(context_cache, "_KEPT_SECONDS", 0)
+    monkeypatch.setattr(context_cache, "_SWEEP_SECONDS", 0.01)
+    cache, gone = ContextCache(ProseModel(SMALL_MODEL)), threading.Event()
+    weakref.finalize(cache.read([300, 301], None, math.inf).step.state, gone.set)
     assert gone.wait(60)
 
 

@@ -38,7 +38,7 @@ def shared_length(first: Sequence[int], second: Sequence[int]) -> int:
     return next(differences, min(len(first), len(second)))
 
 
-class Memory:
+class ContextCache:
     def __init__(self, model: ProseModel) -> None:
         self._model, self._kept = model, _KeptContexts()
         # The thread must not hold this object, or a model that is unloaded would stay in memory.

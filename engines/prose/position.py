@@ -10,7 +10,7 @@ ARTICLES = "the a an his her my your our their that".split()
 _OPENING_WORDS = 30
 
 
-class Place(NamedTuple):
+class Position(NamedTuple):
     is_first: bool
     is_early: bool
     is_speech: bool
@@ -21,7 +21,7 @@ class Place(NamedTuple):
     may_end_participle: bool
 
     @classmethod
-    def after(cls, paragraph: str, written: str, count: int) -> "Place":
+    def after(cls, paragraph: str, written: str, count: int) -> "Position":
         text = paragraph + written
         *_, before, last = ["", "", *text[-30:].lower().replace("'", " ").split()]
         return cls(
