@@ -81,7 +81,7 @@ class Steering:
             # The network chooses a verb well, but in the past: its present gets that chance.
             past, plain, singular = self._to_present
             present = plain if position.takes_plain_verb else singular
-            logits[present] = np.logaddexp(logits[present], logits[past])
+            np.logaddexp.at(logits, present, logits[past])  # Several may share a first token.
         logits += self._leanings[position]
         if self._reminder:
             self._reminder.steer(logits, tokens, written, _REMINDER * count - _PATIENCE)

@@ -1,8 +1,12 @@
 import re
 
+import numpy as np
 import pytest
+from stories import request
 
 from inkwright.engines.prose.cast import strangers
+from inkwright.engines.prose.scene import Scene
+from inkwright.engines.prose.steering import Steering
 from inkwright.engines.prose.voice import Voice, in_the_present
 
 
@@ -47,6 +51,17 @@ def test_those_who_are_not_in_a_story_are_strangers_to_it():
 def test_the_narration_keeps_its_tense_and_person(write_prose, prompt, slip):
     texts = [write_prose(prompt, seed, words=30).text for seed in range(8)]
     assert sum(bool(re.search(slip, re.sub('"[^"]*"', "", text))) for text in texts) <= 1
+
+
+@pytest.mark.parametrize("past", ["was", "wasn"])
+def test_a_present_gets_the_chance_of_each_past_that_shares_it(write_prose, past):
+    teller, story = write_prose.model, "It is late. I"
+    tokenizer = teller.model.tokenizer
+    steering = Steering(teller, Scene(request(story)), story, tokenizer.encode(story))
+    logits = np.full(len(tokenizer.pieces), -20, np.float32)
+    logits[tokenizer.encode(past)] = 0
+    steering.steer(logits, [], "", 0)
+    assert tokenizer.pieces[logits.argmax()] == " am"
 
 
 @pytest.mark.parametrize(
