@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 from inkwright.engines.corpus.documents import Corpus
 from inkwright.engines.corpus.files import read_sources
-from inkwright.engines.corpus.reading import Unsure
+from inkwright.engines.corpus.reader import LayoutNeeded
 from inkwright.engines.corpus.skips import Skips
 from inkwright.engines.protocol import AnyEngine, Lesson, Request
 from inkwright.engines.registry import as_learner
@@ -36,7 +36,7 @@ def read_corpus(job: Job, engine: AnyEngine, emit: Callable[[Event], None]) -> P
     sources = read_sources(job.files, job.max_bytes, job.options.layout, skips)
     try:
         corpus = as_learner(engine).read(sources, job.options.field)
-    except Unsure as doubt:
+    except LayoutNeeded as doubt:
         emit(_found(doubt.corpus, skips))
         raise
     del sources

@@ -15,10 +15,10 @@ from hypothesis import strategies as st
 from inkwright.engines.corpus.files import Source, read_sources
 from inkwright.engines.corpus.skips import Skips
 from inkwright.engines.poem.corpus import read_poems
-from inkwright.engines.poem.reading.layouts import LAYOUTS as POEM_LAYOUTS
+from inkwright.engines.poem.corpus.layouts import LAYOUTS as POEM_LAYOUTS
 from inkwright.engines.poem.script import to_model_script
 from inkwright.engines.prose.corpus import read_paragraphs
-from inkwright.engines.prose.reading.layouts import LAYOUTS as PROSE_LAYOUTS
+from inkwright.engines.prose.corpus.layouts import LAYOUTS as PROSE_LAYOUTS
 from inkwright.models.errors import InkwrightError
 
 COUNT = 24

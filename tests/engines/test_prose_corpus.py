@@ -10,7 +10,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from inkwright.engines.corpus.files import Source, read_sources
-from inkwright.engines.prose.corpus import LONGEST_PARAGRAPH, read_paragraphs
+from inkwright.engines.prose.corpus import read_paragraphs
+from inkwright.engines.prose.corpus.reader import LONGEST_PARAGRAPH
 from inkwright.models.errors import InkwrightError
 
 STORY = robot_paragraphs(30)

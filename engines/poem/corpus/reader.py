@@ -1,4 +1,4 @@
-"""Finding the poems in a corpus."""
+"""From sources to distinct poems, with an account of all that is not one."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -8,13 +8,13 @@ from itertools import chain, islice
 from inkwright.engines.corpus.documents import MIN_DOCUMENTS, Corpus
 from inkwright.engines.corpus.files import Source
 from inkwright.engines.corpus.layouts import Fit, Layout
-from inkwright.engines.corpus.reading import Passage, Reading
+from inkwright.engines.corpus.reader import Extract
 from inkwright.engines.corpus.records import MAX_TITLE_CHARACTERS, has_records
 from inkwright.engines.poem import verse
-from inkwright.engines.poem.reading import couplets, prose
-from inkwright.engines.poem.reading.layouts import LAYOUTS, detect, poems_in, with_rows_rejoined
-from inkwright.engines.poem.reading.sections import Section, Sectioner, closed_up
-from inkwright.engines.poem.reading.titles import TitlePicker
+from inkwright.engines.poem.corpus import couplets, prose
+from inkwright.engines.poem.corpus.layouts import LAYOUTS, detect, poems_in, with_rows_rejoined
+from inkwright.engines.poem.corpus.sections import Section, SectionSplitter, closed_up
+from inkwright.engines.poem.corpus.titles import TitlePicker
 from inkwright.engines.poem.script import Script, script_of, to_model_script
 from inkwright.language import say
 from inkwright.models.errors import InkwrightError
@@ -29,13 +29,13 @@ _BARE_LINE_END = re.compile(r"\n(?<=\w\n)")
 
 def read_poems(sources: Sequence[Source], field: str | None = None) -> Corpus:
     """Distinct poems in the model's script, without authors or notes."""
-    reader = _Reader(sources, field)
+    reader = _PoemReader(sources, field)
     for source in sources:
         reader.read(source)
     return reader.finish()
 
 
-class _Reader(Reading):
+class _PoemReader(CorpusReader):
     def __init__(self, sources: Sequence[Source], field: str | None) -> None:
         super().__init__(LAYOUTS, sources, field)
         self._seen: set[int] = set()
@@ -50,18 +50,18 @@ class _Reader(Reading):
         text, self._script = source.text, script_of(source.text[: 10 * _SAMPLE])
         if not has_records(source):
             text = couplets.without_labels(text, self.skips)
-        passages = self.passages(replace(source, text=text), prose.holds_verse)
-        head = list(islice(passages, _SAMPLE))
+        extracts = self.extracts(replace(source, text=text), prose.holds_verse)
+        head = list(islice(extracts, _SAMPLE))
         if len(head) == 1 and self._took_halves(source, head[0]):
             return
-        rows = chain.from_iterable([*passage.rows[: 2 * _SAMPLE], ""] for passage in head)
-        sectioner = Sectioner(list(islice(rows, 2 * _SAMPLE)), self.skips)
+        rows = chain.from_iterable([*extract.rows[: 2 * _SAMPLE], ""] for extract in head)
+        splitter = SectionSplitter(list(islice(rows, 2 * _SAMPLE)), self.skips)
         sections: Iterator[Section]
-        sections = chain.from_iterable(map(sectioner.sections, chain(head, passages)))
+        sections = chain.from_iterable(map(splitter.sections, chain(head, extracts)))
         if source.layout not in ("lines", "couplets"):
             sections = with_rows_rejoined(sections)
         sample = list(islice(sections, _SAMPLE))
-        fit = detect(sample, not sectioner.can_tell_titles, not self.has_many_files)
+        fit = detect(sample, not splitter.can_tell_titles, not self.has_many_files)
         layout = self.layout(source, fit if len(text) == len(source.text) else Fit("couplets"))
         if prose.opens_with_a_preface(sample):
             self.skips.lose(say("prefaces and other prose"), "\n".join(sample.pop(0).rows))
@@ -133,13 +133,13 @@ class _Reader(Reading):
         self._seen.add(words)
         return self.add(poem, title, source)
 
-    def _took_halves(self, source: Source, passage: Passage) -> bool:
+    def _took_halves(self, source: Source, extract: Extract) -> bool:
         """With no punctuation to go by, a short half would otherwise pass for a title."""
-        if source.layout not in (None, "couplets") or not all(passage.rows[1:MIN_DOCUMENTS]):
+        if source.layout not in (None, "couplets") or not all(extract.rows[1:MIN_DOCUMENTS]):
             return False
-        if not couplets.are_bare([closed_up(row) for row in passage.rows[:_SAMPLE]][:-1]):
+        if not couplets.are_bare([closed_up(row) for row in extract.rows[:_SAMPLE]][:-1]):
             return False
-        rows = [closed_up(row) for row in passage.rows if row]
+        rows = [closed_up(row) for row in extract.rows if row]
         may_alternate = len(rows) % 2 == 0 and not self.has_many_files
         if may_alternate and couplets.are_partners(rows[::2], rows[1::2]):
             self._keep_couplets(rows[::2], rows[1::2], source)

@@ -7,11 +7,11 @@ from itertools import groupby
 from statistics import median_low
 
 from inkwright.engines.corpus.layouts import blocks_of, share
-from inkwright.engines.corpus.reading import Passage
+from inkwright.engines.corpus.reader import Extract
 from inkwright.engines.corpus.skips import Skips
 from inkwright.engines.corpus.wrapping import is_closed, wrapping_of
-from inkwright.engines.poem.reading.commentary import without_commentary
-from inkwright.engines.poem.reading.titles import STOP, Title, cells_of, is_byline, split_title
+from inkwright.engines.poem.corpus.commentary import without_commentary
+from inkwright.engines.poem.corpus.titles import STOP, Title, cells_of, is_byline, split_title
 from inkwright.engines.poem.verse import NOTE, is_clean, is_couplets, lengths_of, unadorned
 from inkwright.han import HAN_RUN
 from inkwright.language import say
@@ -48,7 +48,7 @@ class Section:
         return [row for block in self.blocks for row in block]
 
 
-class Sectioner:
+class SectionSplitter:
     """It learns a file's habits from `sample`, its first rows."""
 
     def __init__(self, sample: Sequence[str], skips: Skips) -> None:
@@ -75,10 +75,10 @@ class Sectioner:
         # Without any of these, a title looks just like a line.
         self.can_tell_titles = self.is_punctuated or self._has_spaced_lines or self._is_regular
 
-    def sections(self, passage: Passage) -> Iterator[Section]:
-        title = [Title(passage.title)] if passage.title else []
-        section = Section([*title], key=passage.key, is_record=passage.kind == "record")
-        for block in blocks_of(self._rows(passage.rows)):
+    def sections(self, extract: Extract) -> Iterator[Section]:
+        title = [Title(extract.title)] if extract.title else []
+        section = Section([*title], key=extract.key, is_record=extract.kind == "record")
+        for block in blocks_of(self._rows(extract.rows)):
             is_new_block = True
             for headings, verse in self._parts(block, bool(title)):
                 if headings and section.blocks:

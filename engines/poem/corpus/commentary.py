@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 
 from inkwright.engines.corpus.markup import Heading
 from inkwright.engines.corpus.skips import Skips
-from inkwright.engines.poem.reading.titles import STOP
+from inkwright.engines.poem.corpus.titles import STOP
 from inkwright.engines.poem.verse import is_clean, lengths_of
 from inkwright.han import HAN, HAN_RUN
 from inkwright.language import say

@@ -3,8 +3,8 @@
 import re
 
 from inkwright.engines.corpus.documents import MIN_DOCUMENTS
-from inkwright.engines.poem.reading.sections import Section
-from inkwright.engines.poem.reading.titles import STOP
+from inkwright.engines.poem.corpus.sections import Section
+from inkwright.engines.poem.corpus.titles import STOP
 from inkwright.engines.poem.verse import lengths_of
 from inkwright.han import HAN_RUN
 

@@ -1,4 +1,4 @@
-"""Finding the story in a corpus: its paragraphs, stanzas or speeches."""
+"""From sources to paragraphs, with an account of all that is not one."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -9,12 +9,12 @@ from inkwright.engines.corpus.documents import MIN_DOCUMENTS, Corpus
 from inkwright.engines.corpus.files import Source
 from inkwright.engines.corpus.layouts import Layout, share
 from inkwright.engines.corpus.markup import Heading, without_emphasis
-from inkwright.engines.corpus.reading import Passage, Reading
+from inkwright.engines.corpus.reader import Extract
 from inkwright.engines.corpus.records import entries_of, has_records, require_fields
 from inkwright.engines.corpus.skips import Skips
 from inkwright.engines.corpus.wrapping import is_closed
-from inkwright.engines.prose.reading import apparatus
-from inkwright.engines.prose.reading.layouts import LAYOUTS, LONGEST_VERSE_LINE, Parser
+from inkwright.engines.prose.corpus import apparatus
+from inkwright.engines.prose.corpus.layouts import LAYOUTS, LONGEST_VERSE_LINE, LayoutParser
 from inkwright.language import say
 from inkwright.models.errors import InkwrightError
 from inkwright.models.prose.tokenizers import straighten
@@ -25,12 +25,12 @@ _GARBLED = re.compile("â€|Ã[¡-¿]|\ufffd")  # What is left of UTF-8 that wa
 _DASH = re.compile("--(?:-(?!-))?")
 _SHORT_PIECE = 300
 _SHORTEST_REPEAT = 60  # A shorter paragraph ("Yes," said Alice.) may well come twice.
-_SAMPLE_PASSAGES = 300
+_SAMPLE_EXTRACTS = 300
 _SAMPLE_ROWS = 3_000
 
 
 def read_paragraphs(sources: Sequence[Source], field: str | None = None) -> Corpus:
-    reader = _Reader(LAYOUTS, sources, field)
+    reader = _ProseReader(LAYOUTS, sources, field)
     for source in sources:
         reader.read(source)
     return reader.finish()
@@ -46,7 +46,7 @@ def texts_of(sources: Sequence[Source], field: str | None) -> Iterator[str]:
             yield source.text
 
 
-class _Reader(Reading):
+class _ProseReader(CorpusReader):
     _lists = 0  # Files that are lists of words. Among others, they are kept.
 
     def unit(self, count: int) -> str:
@@ -58,10 +58,10 @@ class _Reader(Reading):
         return say("{count:paragraph|paragraphs}", count=count)
 
     def read(self, source: Source) -> None:
-        passages = self.passages(source, _holds_prose)
-        head = list(islice(passages, _SAMPLE_PASSAGES))
+        extracts = self.extracts(source, _holds_prose)
+        head = list(islice(extracts, _SAMPLE_EXTRACTS))
         sample = _sample(head)
-        parser = Parser(sample)
+        parser = LayoutParser(sample)
         is_one_text = len(head) == 1 and not self.has_many_files
         layout = self.layout(source, parser.detect(is_one_text))
         if not source.layout and _is_list(sample):
@@ -73,8 +73,8 @@ class _Reader(Reading):
                 )
         is_punctuated = share(is_closed(row) for row in sample if row) > 0.4
         has_titles = layout in ("wrapped", "verse") or (layout == "lines" and is_punctuated)
-        for passage in chain(head, passages):
-            self._gather(passage, self._paragraphs(passage, parser, layout), has_titles, source)
+        for extract in chain(head, extracts):
+            self._gather(extract, self._paragraphs(extract, parser, layout), has_titles, source)
 
     def finish(self) -> Corpus:
         corpus = self.corpus
@@ -94,15 +94,15 @@ class _Reader(Reading):
         corpus.is_verse = are_short and share(map(is_closed, lines)) < 0.6
         return super().finish()
 
-    def _paragraphs(self, passage: Passage, parser: Parser, layout: Layout) -> list[str]:
-        """With the passage's declared headings among them."""
+    def _paragraphs(self, extract: Extract, parser: LayoutParser, layout: Layout) -> list[str]:
+        """With the extract's declared headings among them."""
         paragraphs: list[str] = []
-        for kind, run in groupby(passage.rows, type):
+        for kind, run in groupby(extract.rows, type):
             if kind is Heading:
                 paragraphs += run
             else:
                 paragraphs += filter(None, map(self._tidy, parser.documents(layout, list(run))))
-        start = apparatus.front_matter_length(paragraphs) if passage.kind == "book" else 0
+        start = apparatus.front_matter_length(paragraphs) if extract.kind == "book" else 0
         for paragraph in paragraphs[:start]:
             self.skips.lose(say("front matter"), paragraph)
         return paragraphs[start:]
@@ -115,15 +115,15 @@ class _Reader(Reading):
         return "\n".join(filter(None, [" ".join(line.split()) for line in text.split("\n")]))
 
     def _gather(
-        self, passage: Passage, paragraphs: list[str], has_titles: bool, source: Source
+        self, extract: Extract, paragraphs: list[str], has_titles: bool, source: Source
     ) -> None:
-        skips, title, is_titled = self.skips, passage.title, False
-        has_titles = has_titles and passage.kind != "record"
+        skips, title, is_titled = self.skips, extract.title, False
+        has_titles = has_titles and extract.kind != "record"
         for paragraph in paragraphs:
             if isinstance(paragraph, Heading) or apparatus.is_chapter_heading(paragraph):
                 skips.add(say("headings"), paragraph)
-                title = passage.title or str(paragraph)
-            elif apparatus.is_credit(paragraph, passage.kind == "book"):
+                title = extract.title or str(paragraph)
+            elif apparatus.is_credit(paragraph, extract.kind == "book"):
                 skips.add(say("credits"), paragraph)
             elif has_titles and apparatus.is_like_a_title(paragraph):
                 skips.lose(say("headings"), paragraph)
@@ -136,18 +136,18 @@ class _Reader(Reading):
                         skips.add(say("repeated"), piece)
                     else:
                         self.add(piece, title, source)
-                        is_titled = is_titled or self.corpus.titles.get(piece) == passage.title
-        if passage.title and not is_titled:
-            skips.add(say("headings"), passage.title)
+                        is_titled = is_titled or self.corpus.titles.get(piece) == extract.title
+        if extract.title and not is_titled:
+            skips.add(say("headings"), extract.title)
 
 
-def _sample(passages: list[Passage]) -> list[str]:
+def _sample(extracts: list[Extract]) -> list[str]:
     """Rows from the middle, where there is no front matter."""
-    most = _SAMPLE_ROWS // (len(passages) or 1) + 20
+    most = _SAMPLE_ROWS // (len(extracts) or 1) + 20
     sample: list[str] = []
-    for passage in passages:
-        start = max(0, (len(passage.rows) - most) // 2)
-        rows = passage.rows[start : start + most]
+    for extract in extracts:
+        start = max(0, (len(extract.rows) - most) // 2)
+        rows = extract.rows[start : start + most]
         sample += [*("" if isinstance(row, Heading) else row for row in rows), ""]
     return sample
 

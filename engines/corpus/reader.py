@@ -29,7 +29,7 @@ MOST_LOST = 0.2  # Of the text.
 _SAMPLE = 200
 
 
-class Passage(NamedTuple):
+class Extract(NamedTuple):
     """A file's text, one book of it, or a record's."""
 
     kind: Literal["text", "book", "record"]
@@ -38,7 +38,7 @@ class Passage(NamedTuple):
     key: str
 
 
-class Unsure(InkwrightError):
+class LayoutNeeded(InkwrightError):
     """A refusal to go on until the user names a layout. What was read can still be reported."""
 
     def __init__(self, message: str, corpus: Corpus) -> None:
@@ -46,7 +46,7 @@ class Unsure(InkwrightError):
         self.corpus = corpus
 
 
-class Reading(ABC):
+class CorpusReader(ABC):
     def __init__(
         self, layouts: Sequence[Layout], sources: Sequence[Source], field: str | None
     ) -> None:
@@ -67,7 +67,7 @@ class Reading(ABC):
     def unit(self, count: int) -> str:
         """What that many documents are called."""
 
-    def passages(self, source: Source, fits: Fits) -> Iterator[Passage]:
+    def extracts(self, source: Source, fits: Fits) -> Iterator[Extract]:
         kind: Literal["text", "book", "record"] = "record"
         if has_records(source):
             entries = entries_of(source, fits, self._field, self.skips)
@@ -79,7 +79,7 @@ class Reading(ABC):
         sample = (entry.text[:50_000].split("\n") for entry in head)
         markers = Markers(list(islice(chain.from_iterable(sample), _SAMPLE)), self.skips)
         for text, title, key in chain(head, entries):
-            yield Passage(kind, rows_of(text, markers, self.skips), title, key)
+            yield Extract(kind, rows_of(text, markers, self.skips), title, key)
 
     def layout(self, source: Source, detected: Fit) -> Layout:
         fit = Fit(source.layout) if source.layout else detected
@@ -110,7 +110,7 @@ class Reading(ABC):
                 first=first,
                 second=second,
             )
-            raise Unsure(message, self.corpus)
+            raise LayoutNeeded(message, self.corpus)
 
     def _require_little_lost(self, layout: Layout) -> None:
         lost = self.skips.lost
@@ -124,4 +124,4 @@ class Reading(ABC):
                 layout=layout,
                 others=", ".join(described(other) for other in self._layouts if other != layout),
             )
-            raise Unsure(message, self.corpus)
+            raise LayoutNeeded(message, self.corpus)

@@ -17,7 +17,7 @@ _SURELY_WRAPPED, _PERHAPS_WRAPPED = 0.8, 0.65
 _MOST_STANZA_LINES = 150
 
 
-class Parser:
+class LayoutParser:
     """It takes its measure of a text from `sample`, a stretch of its rows."""
 
     def __init__(self, sample: Sequence[str]) -> None:

@@ -7,10 +7,10 @@ from statistics import median
 
 from inkwright.engines.corpus.documents import MIN_DOCUMENTS
 from inkwright.engines.corpus.layouts import Fit, Layout, share
+from inkwright.engines.poem.corpus import couplets
+from inkwright.engines.poem.corpus.sections import Section
+from inkwright.engines.poem.corpus.titles import cells_of, is_tune
 from inkwright.engines.poem.prosody.books import find_book
-from inkwright.engines.poem.reading import couplets
-from inkwright.engines.poem.reading.sections import Section
-from inkwright.engines.poem.reading.titles import cells_of, is_tune
 from inkwright.engines.poem.verse import lengths_of, tidy
 
 LAYOUTS: list[Layout] = ["lines", "blocks", "titled", "stanzas", "couplets"]
