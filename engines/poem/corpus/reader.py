@@ -8,7 +8,7 @@ from itertools import chain, islice
 from inkwright.engines.corpus.documents import MIN_DOCUMENTS, Corpus
 from inkwright.engines.corpus.files import Source
 from inkwright.engines.corpus.layouts import Fit, Layout
-from inkwright.engines.corpus.reader import Extract
+from inkwright.engines.corpus.reader import CorpusReader, Extract
 from inkwright.engines.corpus.records import MAX_TITLE_CHARACTERS, has_records
 from inkwright.engines.poem import verse
 from inkwright.engines.poem.corpus import couplets, prose

@@ -9,7 +9,7 @@ from inkwright.engines.corpus.documents import MIN_DOCUMENTS, Corpus
 from inkwright.engines.corpus.files import Source
 from inkwright.engines.corpus.layouts import Layout, share
 from inkwright.engines.corpus.markup import Heading, without_emphasis
-from inkwright.engines.corpus.reader import Extract
+from inkwright.engines.corpus.reader import CorpusReader, Extract
 from inkwright.engines.corpus.records import entries_of, has_records, require_fields
 from inkwright.engines.corpus.skips import Skips
 from inkwright.engines.corpus.wrapping import is_closed
