@@ -1,5 +1,6 @@
 """What the features that write or show a result have in common."""
 
+import asyncio
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
@@ -18,6 +19,8 @@ from inkwright.engines.protocol import AnyEngine, Generation
 from inkwright.engines.registry import engine_named
 from inkwright.language import say
 from inkwright.models.errors import InkwrightError
+
+_UNKNOWN_MESSAGE = 10008  # Discord's code for one that has been deleted.
 
 
 class Recalled(NamedTuple):
@@ -41,7 +44,7 @@ class ResultFeature(Feature):
             raise not_in_log()
         if entry.user_id != caller.user_id and (entry.state == "private" or not entry.guild_id):
             raise not_in_log()
-        if self.app.config.commands.get(entry.engine) is False:
+        if not self.app.config.offers(entry.engine):
             raise InkwrightError("{engine} is turned off on this bot.", engine=entry.engine)
         engine = engine_named(self.app.engines, entry.engine)
         await self.app.limits.require_open(caller, engine)
@@ -74,9 +77,19 @@ class ResultFeature(Feature):
         remarks: Sequence[str] = (),
     ) -> None:
         caller = replace(caller_of(interaction), author_id=author_id)
-        writing = self.app.writer.write(caller, engine, asked, origin=origin, is_private=private)
-        entry, _ = await in_time(interaction, writing, private)
-        content, embeds, files = shown(interaction, engine, entry, remarks, private)
-        row = controls(engine, entry) if entry.id else [delete_button()] * (not private)
-        view = view_of(*row) if row else None
-        await reply(interaction, content, private=private, view=view, embeds=embeds, files=files)
+        writing = asyncio.create_task(
+            self.app.writer.write(caller, engine, asked, origin=origin, is_private=private)
+        )
+        try:
+            entry, _ = await in_time(interaction, writing, private)
+            content, embeds, files = shown(interaction, engine, entry, remarks, private)
+            row = controls(engine, entry) if entry.id else [delete_button()] * (not private)
+            view = view_of(*row) if row else None
+            await reply(
+                interaction, content, private=private, view=view, embeds=embeds, files=files
+            )
+        except discord.HTTPException as error:
+            if origin:
+                entry, _ = writing.result()
+                await self.app.writer.take_back(entry, origin, error.code == _UNKNOWN_MESSAGE)
+            raise

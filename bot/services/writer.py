@@ -85,6 +85,12 @@ class Writer:
                 await self._log.move(origin.entry.id, state, "withdrawn")
             return entry, result
 
+    async def take_back(self, entry: Entry, origin: Origin, is_origin_gone: bool) -> None:
+        """No one was shown `entry`, so it leaves its story, and what it replaced stands again."""
+        await self._log.withdraw(entry.id)
+        if origin.link is Link.REPLACE and entry.id and not is_origin_gone:
+            await self._log.move(origin.entry.id, "withdrawn", entry.state)
+
     @asynccontextmanager
     async def _opened(
         self, caller: Caller, engine: AnyEngine, origin: Origin | None

@@ -10,8 +10,8 @@ from inkwright.bot.store.database import Database
 _STANDS = "(state IN ('posted', 'private'))"
 _POSTED = "(state = 'posted')"  # No way leads down to a draft.
 _ABOVE = """
-    WITH RECURSIVE above(id) AS (
-        SELECT ?1 UNION ALL SELECT parent_id FROM generations JOIN above USING (id)
+    WITH RECURSIVE above(id, height) AS (
+        SELECT ?1, 0 UNION ALL SELECT parent_id, height + 1 FROM generations JOIN above USING (id)
     )
 """
 # Where a story has branched, its end is that of the longest branch, or else of the first.
@@ -37,11 +37,11 @@ class Turns:
         self._database = database
 
     async def up_to(self, entry_id: int) -> list[Turn]:
-        """From the first."""
+        """From the first. Ids do not give the order, since a request can be overtaken."""
         rows = await self._database.query(
             f"{_ABOVE} SELECT user_id, coalesce(json_extract(result, '$.lead'), ''),"
-            f" json_extract(result, '$.text') FROM generations WHERE id IN above AND {_STANDS}"
-            " ORDER BY id",
+            " json_extract(result, '$.text') FROM above CROSS JOIN generations USING (id)"
+            f" WHERE {_STANDS} ORDER BY height DESC",
             entry_id,
         )
         return [Turn(*row) for row in rows]

@@ -320,3 +320,41 @@ async def test_a_statement_of_self_harm_gets_a_private_word_and_is_not_logged(wo
     reply = await begin(world.home, "I want to kill myself")
     assert reply.ephemeral and "\u200b" not in reply.content and not labels(reply)
     assert sql("SELECT * FROM generations") == [] and not world.home.channel.history()
+
+
+async def test_a_turn_that_is_overtaken_on_its_way_still_reads_in_order(world):
+    """The day's first request has its quota looked up, and a later one passes it meanwhile."""
+    await configure(world.home, daily_quota=9)
+    await begin(world.home)
+    app, first = world.app(), await latest(world)
+
+    def add(user_id, text):
+        caller, asked = Caller(first.guild_id, user_id), {"text": text, "words": 3}
+        origin = Origin(Link.ADD_LINE, first)
+        return app.writer.write(caller, app.engines["continue"], asked, origin=origin)
+
+    await asyncio.gather(add(1, "Ann came in."), add(first.user_id, "Bob went out."))
+    later, earlier, _ = await app.log.recent(Scope(), 3)
+    assert earlier.parent_id == later.id
+    story = await app.stories.whole(first.id)
+    assert [turn.line for turn in story[1:]] == ["Bob went out.", "Ann came in."]
+
+
+async def test_a_turn_that_discord_did_not_take_stays_out_of_the_story(world):
+    home = world.home
+    first = await begin(home)
+    world.env.inject_error("POST", "*/callback", status=400, code=200000)
+    assert "did not take" in (await press(home.member, first, "Go on")).content
+    world.env.inject_error("PATCH", "*/messages/@original", status=400, code=200000)
+    assert "did not take" in (await press(home.member, first, "Try again")).content
+    assert words((await read_it_all(home.admin, first))[1]) == words(body(first))
+    assert (await press(home.member, first, "Try again")).id == first.id
+
+
+async def test_a_turn_that_is_deleted_during_its_try_again_stays_deleted(world):
+    home = world.home
+    first = await begin(home)
+    second = await add_line(home.member, first, "Something rude happened.")
+    world.env.inject_error("PATCH", "*/messages/@original", status=404, code=10008)
+    await press(home.member, second, "Try again")
+    assert words((await read_it_all(home.admin, first))[1]) == words(body(first))
