@@ -41,7 +41,7 @@ class Upkeep:
         async with self._turn:
             try:
                 if not self._is_stopped:
-                    await self._privacy.tidy()
+                    await self._privacy.tidy(self._is_on_my_shards)
             except Exception as error:  # Any that got out would end the loop for good.
                 log.warning("Old data could not be deleted this hour. %r", error)
 

@@ -43,12 +43,16 @@ class Privacy:
         for guild_id in filter(is_mine, set(await self._erase.present_servers()) - set(present)):
             await self.left(guild_id)
 
-    async def tidy(self) -> None:
-        """Delete the old part of the log, and the servers whose grace period has ended."""
+    async def tidy(self, is_mine: Callable[[int], bool]) -> None:
+        """Delete the old part of the log, and the servers whose grace period has ended.
+
+        Only a server's own process knows its settings as they are now.
+        """
         await self._erase.abandoned()
-        for guild_id in await self._erase.logged_servers():
+        for guild_id in filter(is_mine, await self._erase.logged_servers()):
             await self._erase_old(guild_id)
-        for guild_id in await self._erase.servers_gone_for(self._config.privacy.grace_days):
+        gone = await self._erase.servers_gone_for(self._config.privacy.grace_days)
+        for guild_id in filter(is_mine, gone):
             await self._erase_server(guild_id)
         await self._erase.scrub()
 

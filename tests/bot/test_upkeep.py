@@ -10,7 +10,7 @@ from inkwright.bot.chat import upkeep
 async def test_the_rounds_go_on_after_one_fails_and_end_when_stopped(monkeypatch, caplog):
     rounds = asyncio.Queue()
 
-    async def tidy():
+    async def tidy(is_mine):
         rounds.put_nowait(None)
         raise KeyError("a bug")
 

@@ -81,7 +81,9 @@ class ServerSettings(Feature):
 
     @private_answer
     async def _reset(self, interaction: discord.Interaction, key: str) -> str:
-        default = await self.app.settings.reset(caller_of(interaction), key)
+        caller = caller_of(interaction)
+        default = await self.app.settings.reset(caller, key)
+        await self.app.privacy.expire(caller.guild_id)
         return Markup(say("`{key}` is back to {value}.", key=key, value=_shown(key, default)))
 
     @private_answer
