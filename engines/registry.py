@@ -3,7 +3,7 @@
 import logging
 import re
 import threading
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from importlib.metadata import EntryPoint, entry_points
 from typing import Any
 
@@ -31,6 +31,16 @@ def engine_names() -> list[str]:
 
 
 def installed_engines(only: str | None = None) -> Engines:
+    """`only` brings the engine that it is part of, whose settings it shares."""
+    found = {entry_point.name: entry_point for entry_point in entry_points(group=GROUP)}
+    if only is None:
+        return _load(found.values())
+    engines = _load([found[only]] if only in found else [])
+    owners = {family_of(engine) for engine in engines.values()} - {only}
+    return engines | _load(found[name] for name in owners if name in found)
+
+
+def _load(found: Iterable[EntryPoint]) -> dict[str, AnyEngine]:
     """An engine that fails or hangs as it loads is reported, and left out."""
     engines: dict[str, AnyEngine] = {}
 
@@ -42,15 +52,14 @@ def installed_engines(only: str | None = None) -> Engines:
         except (Exception, SystemExit):
             log.exception("The engine %s failed to load, and is left out.", entry_point.name)
 
-    for entry_point in entry_points(group=GROUP):
-        if only in (None, entry_point.name):
-            loaded: dict[str, AnyEngine] = {}
-            loading = threading.Thread(target=load, args=(entry_point, loaded), daemon=True)
-            loading.start()
-            loading.join(_SECONDS_TO_IMPORT)
-            if loading.is_alive():
-                log.error("The engine %s hung as it loaded, and is left out.", entry_point.name)
-            engines |= loaded
+    for entry_point in found:
+        loaded: dict[str, AnyEngine] = {}
+        loading = threading.Thread(target=load, args=(entry_point, loaded), daemon=True)
+        loading.start()
+        loading.join(_SECONDS_TO_IMPORT)
+        if loading.is_alive():
+            log.error("The engine %s hung as it loaded, and is left out.", entry_point.name)
+        engines |= loaded
     return engines
 
 

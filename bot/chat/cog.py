@@ -24,7 +24,7 @@ from inkwright.bot.chat.commands.views import Views
 from inkwright.bot.chat.commands.writing import Writing
 from inkwright.bot.chat.controls import pressed
 from inkwright.bot.chat.dispatcher import Dispatcher
-from inkwright.bot.chat.tree import AnyCommand, as_configured, build
+from inkwright.bot.chat.tree import AnyCommand, commands_for
 from inkwright.bot.chat.upkeep import Upkeep
 from inkwright.bot.config import Config
 from inkwright.engines.registry import installed_engines
@@ -70,8 +70,8 @@ class Inkwright(commands.Cog, name=COG_NAME):
                 for feature in features
                 for action, handler in feature.presses().items()
             }
-            offered = [build(dispatcher, offer) for each in features for offer in each.commands()]
-            for command in as_configured(offered, self._config.commands):
+            offers = [offer for feature in features for offer in feature.commands()]
+            for command in commands_for(dispatcher, offers):
                 self._add(command, undo)
             # A cog's own listeners are taken away before the replies in flight have finished.
             self._bot.add_listener(self._route_press, "on_interaction")
@@ -88,8 +88,8 @@ class Inkwright(commands.Cog, name=COG_NAME):
 
     @commands.Cog.listener()
     async def on_ready(self) -> None:
-        await self._retraining.announce_missed()
         await self._upkeep.ready()
+        await self._retraining.announce_missed()
 
     @commands.Cog.listener("on_guild_available")
     @commands.Cog.listener()

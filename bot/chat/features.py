@@ -43,6 +43,7 @@ class Group:
 class MessageMenu:
     name: str
     handler: Callable[[discord.Interaction, discord.Message], Awaitable[None]]
+    command: str  # The slash command with which it is left out.
 
 
 Offer = Command | Group | MessageMenu

@@ -117,6 +117,11 @@ def delete_button(entry_id: int = 0) -> discord.ui.Item[Any]:
     return button(say("Delete"), "delete", entry_id)
 
 
+def posted_by(interaction: discord.Interaction) -> str:
+    """Discord names whoever gave a command, but not whoever pressed a button."""
+    return say("Posted by {member}", member=interaction.user.mention)
+
+
 def _credits(engine: AnyEngine, entry: Entry) -> list[str]:
     credits = []
     if traits_of(engine).tells_stories and entry.prompt and not entry.author_id:

@@ -2,10 +2,10 @@
 
 import inspect
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
-from typing import Any, Literal
+from typing import Any
 
 import discord
 from discord import app_commands
@@ -32,7 +32,27 @@ AnyCommand = app_commands.Command[Any, ..., None] | app_commands.Group | app_com
 _LONGEST_VALUE = 97  # Its label has 100 characters, and must keep the mark before its hint.
 
 
-def build(dispatcher: Dispatcher, offer: Offer) -> AnyCommand:
+def commands_for(dispatcher: Dispatcher, offers: Sequence[Offer]) -> Iterator[AnyCommand]:
+    """Renamed, or left out, as the config file's [commands] says."""
+    config, known = dispatcher.app.config, [offer.name for offer in offers]
+    if unknown := sorted(config.commands.keys() - {*known, *engine_names()}):
+        raise InkwrightError(f"Fix [commands]: {unknown[0]} is not one of {', '.join(known)}.")
+    for offer in offers:
+        if not config.offers(offer.name):
+            continue
+        name = config.commands.get(offer.name) or offer.name
+        if isinstance(offer, MessageMenu):
+            if not config.offers(offer.command):
+                continue
+        elif not (re.fullmatch(r"[\w-]+", name) and name == name.lower()):
+            raise InkwrightError(f"Fix [commands]: {name} should be one lower-case word.")
+        command = _build(dispatcher, offer)
+        if name != offer.name:
+            command.name, command._locale_name = name, None  # Or it is translated as the old one.
+        yield command
+
+
+def _build(dispatcher: Dispatcher, offer: Offer) -> AnyCommand:
     built: AnyCommand
     if isinstance(offer, MessageMenu):
         built, audience = _message_menu(dispatcher, offer), Audience.EVERYONE
@@ -48,24 +68,6 @@ def build(dispatcher: Dispatcher, offer: Offer) -> AnyCommand:
     if audience is Audience.ADMINS:  # For trainers, this would hide it from the retrain role.
         built.default_permissions = discord.Permissions(manage_guild=True)
     return built
-
-
-def as_configured(
-    commands: Sequence[AnyCommand], names: Mapping[str, str | Literal[False]]
-) -> Iterator[AnyCommand]:
-    """Renamed, or left out, as the config file's [commands] says."""
-    known = [command.name for command in commands]
-    if unknown := sorted(names.keys() - {*known, *engine_names()}):
-        raise InkwrightError(f"Fix [commands]: {unknown[0]} is not one of {', '.join(known)}.")
-    for command in commands:
-        if name := names.get(command.name, command.name):
-            is_menu = isinstance(command, app_commands.ContextMenu)
-            if not (is_menu or (re.fullmatch(r"[\w-]+", name) and name == name.lower())):
-                raise InkwrightError(f"Fix [commands]: {name} should be one lower-case word.")
-            if name != command.name:
-                # A translation would bring the old name back.
-                command.name, command._locale_name = name, None
-            yield command
 
 
 def _message_menu(dispatcher: Dispatcher, menu: MessageMenu) -> app_commands.ContextMenu:

@@ -20,9 +20,6 @@ from inkwright.bot.store.database import FILE_NAME
 from inkwright.engines.registry import Engines
 from inkwright.models.errors import InkwrightError
 
-_NEED_DATA = {"backup", "forget"}  # On a new, empty folder they would only seem to succeed.
-_MAKE_FOLDERS = {"train"}
-
 config_option = click.option(
     "--config",
     type=click.Path(path_type=Path),
@@ -57,7 +54,20 @@ def config_from(path: Path | None) -> Config:
     return load_config(path or (local if local.is_file() else None))
 
 
-def with_shell(command: Callable[..., Coroutine[Any, Any, None]]) -> Callable[..., None]:
+async def open_app(path: Path | None, engines: Engines, needs_data: bool = False) -> App:
+    config = config_from(path)
+    if not os.access(config.data_dir / FILE_NAME, os.F_OK):
+        require_own(config.data_dir)
+        if needs_data:
+            raise InkwrightError(
+                f"There is no database in {config.data_dir}: set INKWRIGHT_DATA_DIR."
+            )
+    return await App.open(config, engines)
+
+
+def with_shell(
+    command: Callable[..., Coroutine[Any, Any, None]], needs_data: bool = False
+) -> Callable[..., None]:
     """Run an async command with the app open, and give it the options that all of them take."""
 
     @json_option
@@ -75,17 +85,8 @@ def with_shell(command: Callable[..., Coroutine[Any, Any, None]]) -> Callable[..
         as_json: bool,
         **options: Any,
     ) -> None:
-        configured = config_from(config)
-        is_new = not os.access(configured.data_dir / FILE_NAME, os.F_OK)
-        if is_new or command.__name__ in _MAKE_FOLDERS:
-            require_own(configured.data_dir)
-        if is_new and command.__name__ in _NEED_DATA:
-            raise InkwrightError(
-                f"There is no database in {configured.data_dir}: set INKWRIGHT_DATA_DIR."
-            )
-
         async def opened() -> None:
-            app = await App.open(configured, engines())
+            app = await open_app(config, engines(), needs_data)
             try:
                 await command(Shell(app, guild, as_json), **options)
             finally:
@@ -96,11 +97,18 @@ def with_shell(command: Callable[..., Coroutine[Any, Any, None]]) -> Callable[..
     return run
 
 
+# For commands that would only seem to succeed on a new, empty folder.
+with_stored_data = functools.partial(with_shell, needs_data=True)
+
+
 def as_click_option(parameter: Parameter) -> click.Option:
-    """Values stay strings, so that the options class alone decides what is valid."""
+    """Values stay strings, so that the options class alone decides what is valid.
+
+    One that is left out is None, so that a server's setting can apply.
+    """
     flag = "--" + parameter.name.replace("_", "-")
     if parameter.kind is bool and not parameter.default:
-        return click.Option([flag], is_flag=True, help=f"{parameter.description}.")
+        return click.Option([flag], is_flag=True, default=None, help=f"{parameter.description}.")
     default = "" if parameter.default in (None, "") else f" [default: {parameter.default}]"
     kinds: dict[type, str] = {int: "N", float: "NUMBER"}
     metavar = "|".join(map(str, parameter.choices)) or kinds.get(parameter.kind, "TEXT")

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from inkwright.bot.cli.context import Shell, with_shell
+from inkwright.bot.cli.context import Shell, with_shell, with_stored_data
 from inkwright.bot.services.backup import back_up
 from inkwright.bot.services.export import csv_chunks
 from inkwright.bot.store.log import Scope
@@ -25,14 +25,12 @@ async def history(shell: Shell, limit: int, as_csv: bool) -> None:
         heading = f"{entry.created_at} {entry.engine} {entry.prompt[:60]!r} seed {entry.seed}"
         fields = entry.model_dump(exclude={"result", "refusal", "asked"})
         body = entry.result.lead[-60:] + entry.result.text
-        # Other people typed this, and it must not be able to steer the operator's terminal.
-        harmless = "".join(c if c.isprintable() or c == "\n" else " " for c in body)
-        shell.show(f"{heading}\n{harmless}\n", text=entry.result.text, **fields)
+        shell.show(f"{heading}\n{body}\n", text=entry.result.text, **fields)
 
 
 @click.command()
 @click.argument("user_id", type=click.IntRange(1, 2**63 - 1))
-@with_shell
+@with_stored_data
 async def forget(shell: Shell, user_id: int) -> None:
     """Delete a Discord user's data in every server, as their own /forget would."""
     records = await shell.app.privacy.forget(user_id)
@@ -41,7 +39,7 @@ async def forget(shell: Shell, user_id: int) -> None:
 
 @click.command()
 @click.argument("folder", type=click.Path(path_type=Path))
-@with_shell
+@with_stored_data
 async def backup(shell: Shell, folder: Path) -> None:
     """Copy the database and the trained models to a new FOLDER. The bot may be running."""
     models = await back_up(shell.app.database, shell.app.models.folder, folder)

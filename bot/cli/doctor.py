@@ -11,8 +11,7 @@ from pathlib import Path
 
 import click
 
-from inkwright.bot.app import App
-from inkwright.bot.cli.context import config_from, config_option
+from inkwright.bot.cli.context import config_option, open_app
 from inkwright.bot.cli.output import json_option, show
 from inkwright.bot.cli.ownership import require_one_owner
 from inkwright.bot.cli.running import token_from_environment
@@ -72,7 +71,7 @@ async def _examine(config: Path | None, online: bool, report: _Report) -> None:
             if name in model_owners(engines):
                 load_model(engines[name], engines[name].shipped_model)
     with report.checking("config and database"):
-        app = await App.open(config_from(config), engines)
+        app = await open_app(config, engines)
         if problems := await app.database.problems():
             raise InkwrightError(f"The database is damaged ({problems[0]}): restore a backup.")
     if app is None:

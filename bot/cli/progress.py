@@ -4,6 +4,7 @@ from rich.console import Console
 from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn
 
 from inkwright.bot import reports
+from inkwright.bot.cli.output import harmless
 from inkwright.bot.services.training import Status
 
 
@@ -32,4 +33,4 @@ class ProgressBar(Progress):
         for message in messages + status.notes:
             if message not in self._said:
                 self._said.add(message)
-                self.console.print(message)
+                self.console.print(harmless(message))

@@ -8,6 +8,7 @@ import click
 from inkwright.bot import reports
 from inkwright.bot.cli.context import Shell, as_click_option, model_option, with_shell
 from inkwright.bot.cli.output import note
+from inkwright.bot.cli.ownership import require_own
 from inkwright.bot.parameters import parameters_of, validated
 from inkwright.bot.services.settings import blocklist_of
 from inkwright.bot.services.training import Order
@@ -41,6 +42,7 @@ async def train(
     """Teach ENGINE the text in FILES. If the result scores better, it becomes the active model."""
     from inkwright.bot.cli.progress import ProgressBar  # rich is slow to import.
 
+    require_own(shell.app.config.data_dir)
     order = Order(
         caller=shell.caller,
         engine=engine_named(shell.app.engines, engine),

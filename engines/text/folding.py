@@ -31,6 +31,8 @@ class _Folded(dict[int, str]):
     """A table for `str.translate` that fills as it is used."""
 
     def __missing__(self, code: int) -> str:
+        if unicodedata.category(chr(code)) in ("Cn", "Co"):  # A million, with nothing to fold.
+            return chr(code)
         self[code] = folded = _fold_character(chr(code))
         return folded
 

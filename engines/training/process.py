@@ -14,6 +14,7 @@ from inkwright.models.errors import InkwrightError
 
 # Not multiprocessing: its spawn would run a host bot's unguarded main file a second time.
 _COMMAND = [sys.executable, "-P", "-m", "inkwright.engines.training"]
+_LONGEST_EVENT = 1 << 26  # Bytes. By default, a line over 64 KiB would end the job.
 ENVIRONMENT = {
     "KERAS_BACKEND": "tensorflow",
     "TF_ENABLE_ONEDNN_OPTS": "1",  # Off by default on some processors, and a good deal faster.
@@ -35,6 +36,7 @@ async def run_job(job: Job, on_event: Callable[[Event], None]) -> Trained | None
             stdout=PIPE,
             stderr=noise,
             env=os.environ | ENVIRONMENT,
+            limit=_LONGEST_EVENT,
         )
         assert process.stdin and process.stdout
         try:

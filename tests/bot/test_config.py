@@ -3,6 +3,7 @@
 import re
 from pathlib import Path
 
+from corpora import TOWER
 from pydantic import BaseModel
 
 from inkwright.bot.app import App
@@ -27,3 +28,10 @@ async def test_the_manual_lists_every_setting_and_no_other():
     table = page.partition("| Key | Values |")[2].partition("\n\n")[0]
     first_column = " ".join(row.split("|")[1] for row in table.strip().splitlines())
     assert set(re.findall("`(.*?)`", first_column)) == set(app.settings.known)
+
+
+def test_a_part_of_an_engine_follows_that_engines_defaults_at_the_command_line(cli):
+    Path("config.toml").write_text('[defaults.poem]\nbook = "新韵"', "utf-8")
+    assert "新韵" in cli("check", TOWER).out
+    Path("config.toml").write_text("[defaults.poem]\nenabled = false")
+    assert "turned off" in cli("couplet", "海阔凭鱼跃").err

@@ -151,3 +151,21 @@ def test_format_2_is_reworded_for_sqlite_3_34(cli, data_dir, monkeypatch):
     cli("model", "status")
     schema = (data_dir / "inkwright.db").read_bytes()
     assert b"ON CONFLICT (guild_id, day, engine) DO UPDATE" in schema
+
+
+def test_what_others_typed_cannot_steer_the_operators_terminal(cli, stored, sql):
+    cli("history")
+    steering = "a\x1b[2J\x9b\u202e\rb"
+    sql("UPDATE generations SET result = json_set(result, '$.text', ?)", steering)
+    job = "(version, guild_id, engine, dry_run, outcome) VALUES ('v', 1, 'poem', 0, ?)"
+    sql(f"INSERT INTO jobs {job}", steering)
+    for command in (["history"], ["model", "status"]):
+        assert "a [2J   b" in cli(*command).out
+    assert cli("history", "--json").rows[0]["text"] == steering
+
+
+@pytest.mark.skipif(os.name != "posix" or os.geteuid(), reason="Only root can give files away.")
+def test_roots_doctor_makes_no_database_in_a_services_new_folder(cli, data_dir):
+    data_dir.mkdir()
+    os.chown(data_dir, 4321, 4321)
+    assert "belongs to user 4321" in cli("doctor").out and not list(data_dir.iterdir())

@@ -38,6 +38,7 @@ async def test_a_draft_is_tried_again_in_private_and_posted_as_it_stands(world, 
     sent = next(r.json for r in reversed(world.env.http_requests) if r.method == "POST")
     assert sent["allowed_mentions"] == {"parse": []}
     assert (await press(home.member, posted, "Try again")).id == posted.id
+    assert f"Posted by <@{home.member.id}>" in posted.content
 
 
 async def test_a_draft_that_discord_did_not_take_can_be_posted_again(world, ask):

@@ -8,6 +8,8 @@ import sys
 import threading
 import weakref
 from contextlib import asynccontextmanager
+from pathlib import Path
+from unittest.mock import AsyncMock
 
 import discord
 import psutil
@@ -47,6 +49,7 @@ CHANT = """
 
     class Options(MarkovOptions, frozen=True):
         mode: Literal["soft", "loud"] = "soft"
+        twice: bool = False
 
     class Engine:
         name, description, options = "chant", "Chant", Options
@@ -152,6 +155,51 @@ async def test_a_clash_of_names_is_explained_and_the_config_resolves_it(hosting,
         await configure(server, channels=server.guild.create_text_channel("other").id)
         assert "/inkhelp lists" in (await server.ask("verse", text="春")).content
         assert {"poem", "check"}.isdisjoint(server.member.available_commands(server.channel))
+
+
+async def test_a_command_that_is_left_out_takes_its_message_menu_with_it(hosting):
+    async with hosting("[commands]\ncontinue = false") as (bot, _, _):
+        await load(bot)
+        assert "Continue this" not in [command.name for command in bot.tree.get_commands()]
+
+
+async def test_a_refusal_to_train_names_commands_as_the_config_does(hosting):
+    async with hosting('[commands]\nmodel = "brain"') as (bot, _, server):
+        await load(bot)
+        bot.get_cog("Inkwright").app.training.jobs.add = AsyncMock(return_value=False)
+        refusal = await server.administer("retrain", engine="poem", corpus=("a.txt", b"a"))
+        assert "/brain cancel" in refusal.content
+
+
+def test_a_switch_that_is_left_out_at_the_command_line_has_its_configured_value(cli, install):
+    install("markov")
+    install("chant", CHANT)
+    Path("config.toml").write_text("[defaults.markov]\ntwice = true")
+    cli("chant", "The")
+    assert cli("history", "--json").rows[0]["options"]["twice"] is True
+
+
+def test_a_trained_model_is_kept_however_long_its_samples_are(cli, install):
+    install("markov")
+    Path("robots.txt").write_text("\n".join(robot_paragraphs()))
+    wordy = """
+        from pathlib import Path
+        from inkwright_markov import MarkovEngine
+
+        class Engine(MarkovEngine):
+            name = "wordy"
+            shipped_model = Path(__file__).parent
+            (shipped_model / "text.txt").write_text("long" * 1000 + " " + "long" * 1000)
+            (shipped_model / "manifest.json").write_text('{"engine": "wordy", "version": "1"}')
+    """
+    install("wordy", wordy)
+    assert cli("train", "wordy", "robots.txt", "--json").rows[0]["activated"]
+
+
+def test_the_example_refuses_a_prompt_with_a_blocked_word(cli, install):
+    install("markov")
+    Path("config.toml").write_text('[defaults]\nblocked_words = ["turnip"]')
+    assert "blocked" in cli("markov", "The TURNIPS").err
 
 
 async def test_a_third_partys_engine_gets_settings_the_log_and_retraining(hosting, install):

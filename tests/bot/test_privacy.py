@@ -1,5 +1,7 @@
 """The log: reading it, exporting it, and being rid of it."""
 
+from unittest.mock import AsyncMock
+
 import pytest
 from chatting import body, choose, exported, forget, labels, press, stored_bytes
 
@@ -152,7 +154,7 @@ async def test_a_request_that_a_crash_left_open_is_never_shown_and_is_cleared(wo
     await world.app().log.add(Entry(guild_id=1, user_id=5, engine="poem", state="open"))
     assert await world.app().log.recent(Scope(), 9, with_refusals=True) == []
     sql(f"UPDATE generations SET created_at = {DAYS_AGO}", "-2 days")
-    await world.app().privacy.tidy()
+    await world.app().privacy.tidy(lambda guild_id: True)
     assert sql("SELECT * FROM generations") == sql("SELECT * FROM days") == []
 
 
@@ -160,3 +162,33 @@ async def test_a_removal_while_the_bot_was_off_is_noticed(world, sql):
     sql("INSERT INTO servers (guild_id) VALUES (123)")
     await world.restart()
     assert sql("SELECT guild_id FROM servers WHERE left_at NOT NULL") == [(123,)]
+
+
+async def test_a_process_leaves_the_servers_of_other_shards_alone(world, sql, monkeypatch):
+    """It would go by their settings as they were when it started."""
+    own, another = 2 << 22, 3 << 22
+    await world.home.ask("help")
+    for guild in (own, another):
+        await add(world, guild, 5, "old")
+    sql("INSERT INTO settings VALUES (?, 'log_days', '365')", another)
+    sql(f"UPDATE generations SET created_at = {DAYS_AGO}", "-100 days")
+    monkeypatch.setattr(world.env.bot, "shard_count", 2)
+    await world.env.bot.get_cog("Inkwright").on_ready()
+    assert sql("SELECT guild_id FROM generations") == [(another,)]
+
+
+async def test_resetting_log_days_to_fewer_deletes_at_once(world, sql):
+    await world.home.administer("settings set", key="log_days", value="365")
+    await add(world, world.home.guild.id, 5, "old")
+    sql(f"UPDATE generations SET created_at = {DAYS_AGO}", "-100 days")
+    await world.home.administer("settings reset", key="log_days")
+    assert sql("SELECT * FROM generations") == []
+
+
+async def test_the_log_expires_though_the_training_jobs_cannot_be_cleared_up(world, sql):
+    await add(world, world.home.guild.id, 5, "old")
+    sql(f"UPDATE generations SET created_at = {DAYS_AGO}", "-100 days")
+    world.app().training.sweep = AsyncMock(side_effect=PermissionError)
+    with pytest.raises(PermissionError):
+        await world.env.bot.get_cog("Inkwright").on_ready()
+    assert sql("SELECT * FROM generations") == []

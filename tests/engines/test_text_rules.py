@@ -2,6 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from inkwright.engines.text import folding
 from inkwright.engines.text.blocklist import Blocklist
 from inkwright.engines.text.folding import fold
 from inkwright.engines.text.matching import Matcher
@@ -175,3 +176,8 @@ def test_the_reply_to_self_harm_is_kind_and_in_the_askers_language():
         refuse_self_harm("I want to die")
     with speaking("zh-CN"), pytest.raises(InkwrightError, match="求助热线"):
         refuse_self_harm("我想死")
+
+
+def test_folding_keeps_no_table_of_characters_that_do_not_exist():
+    known, junk = len(folding._FOLDED), "".join(map(chr, [*range(0x50000, 0x50100), 0xF0000]))
+    assert fold(junk) == junk and len(folding._FOLDED) == known

@@ -32,7 +32,7 @@ class Help(Feature):
         engines = [
             engine
             for engine in sorted(self.app.engines.values(), key=_most_useful_first)
-            if is_enabled(engine, settings) and self._is_on(engine.name)
+            if is_enabled(engine, settings) and self.app.config.offers(engine.name)
         ]
         families: dict[str, list[str]] = {}
         for engine in engines:
@@ -50,7 +50,7 @@ class Help(Feature):
         rest = [
             f"`{self._typed(interaction, command)}` {meaning}"
             for command, meaning in general.items()
-            if self._is_on(command.split()[0])
+            if self.app.config.offers(command.split()[0])
         ]
         if engines:
             private = f"`{name_shown(interaction, 'private')}:True`"
@@ -68,14 +68,11 @@ class Help(Feature):
             yield f"`{f'{command} {typed}'.strip()}` {said[:1].upper()}{said[1:]}"
         if traits.tells_stories:
             yield say("Under a story, anyone can press **Go on** or **Add my line**.")
-        if traits.message_menu and self._is_on(traits.message_menu):
+        if traits.message_menu and self.app.config.offers(traits.message_menu):
             yield say(
                 "Or right-click or hold any message, and choose **Apps → {name}**.",
                 name=literal(self._name(interaction, traits.message_menu)),
             )
-
-    def _is_on(self, command: str) -> bool:
-        return self.app.config.commands.get(command) is not False
 
     def _typed(self, interaction: discord.Interaction, command: str) -> str:
         first, *rest = command.split()

@@ -10,10 +10,9 @@ from inkwright.bot.chat.dispatcher import DISCORD_TROUBLE
 from inkwright.bot.chat.features import Presses
 from inkwright.bot.chat.replies import NO_PINGS, caller_of
 from inkwright.bot.chat.results import ResultFeature
-from inkwright.bot.chat.showing import controls, shown
+from inkwright.bot.chat.showing import controls, posted_by, shown
 from inkwright.bot.services.settings import blocklist_of
 from inkwright.bot.services.writer import draft_is_gone
-from inkwright.language import say
 from inkwright.models.errors import InkwrightError
 
 
@@ -31,9 +30,7 @@ class Posting(ResultFeature):
         if not await self.app.log.move(draft.id, "private", "posted"):
             raise draft_is_gone()
         entry = draft.model_copy(update={"state": "posted"})
-        # Discord names whoever gave a command, but not whoever pressed a button.
-        remark = say("Posted by {member}", member=interaction.user.mention)
-        content, embeds, files = shown(interaction, engine, entry, [remark])
+        content, embeds, files = shown(interaction, engine, entry, [posted_by(interaction)])
         view = view_of(*controls(engine, entry))
         try:
             await interaction.followup.send(

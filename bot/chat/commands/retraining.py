@@ -137,7 +137,7 @@ class Retraining(Feature):
             if status.folder and (status.folder / LOSS_CURVE).exists():
                 files = [discord.File(status.folder / LOSS_CURVE)]
         except Exception as error:
-            outcome = explanation(error)
+            outcome = self.dispatcher.renamed(explanation(error))
             lines = [literal(outcome), *_corpus_report(message.status)]
         content, *overflow = _pages(lines)
         if overflow and message.status and (found := message.status.found):

@@ -14,6 +14,7 @@ from inkwright.bot.chat.features import Command, MessageMenu, Offer, Presses
 from inkwright.bot.chat.reading import words_of
 from inkwright.bot.chat.replies import is_on_private_message
 from inkwright.bot.chat.results import ResultFeature
+from inkwright.bot.chat.showing import posted_by
 from inkwright.bot.parameters import Parameter, parameters_of
 from inkwright.bot.services.stories import Link, Origin
 from inkwright.bot.services.writer import asked_again
@@ -42,7 +43,7 @@ class Writing(ResultFeature):
         # Of two engines that want one name in the menu, the first has it.
         menus = {traits_of(each).message_menu: each for each in [*self.app.engines.values()][::-1]}
         for name in filter(None, menus):
-            yield MessageMenu(name, partial(self._from_message, menus[name]))
+            yield MessageMenu(name, partial(self._from_message, menus[name]), menus[name].name)
 
     def presses(self) -> Presses:
         return {"again": self._try_again, "follow": self._follow_up}
@@ -86,7 +87,11 @@ class Writing(ResultFeature):
             await interaction.response.defer()
         engine, entry, _ = await self.recall(interaction, entry_id)
         origin, private = Origin(link, entry), is_on_private_message(interaction)
-        await self.write(interaction, engine, asked_again(entry), origin=origin, private=private)
+        is_posted_draft = link is Link.REPLACE and not private and _was_draft(interaction, entry)
+        asked, remarks = asked_again(entry), [posted_by(interaction)] * is_posted_draft
+        await self.write(
+            interaction, engine, asked, origin=origin, private=private, remarks=remarks
+        )
 
     async def _follow_up(self, interaction: discord.Interaction, entry_id: str) -> None:
         """A draft is revised in place."""
@@ -110,6 +115,12 @@ class Writing(ResultFeature):
 def _has_drafts(engine: AnyEngine) -> bool:
     fields = engine.options.model_fields
     return _PRIVATE.name not in fields and len(fields) < _MOST_OPTIONS
+
+
+def _was_draft(interaction: discord.Interaction, entry: Entry) -> bool:
+    """Only Post it answers a button with the presser's own words."""
+    cause = interaction.message and interaction.message.interaction_metadata
+    return bool(cause and cause.type is discord.InteractionType.component and not entry.author_id)
 
 
 async def _suggest(

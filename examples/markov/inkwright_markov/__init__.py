@@ -14,6 +14,7 @@ from inkwright.engines.corpus.documents import Corpus
 from inkwright.engines.corpus.files import Source
 from inkwright.engines.prose.corpus import read_paragraphs
 from inkwright.engines.protocol import Generation, Lesson, Options, Request
+from inkwright.engines.text.blocklist import Blocklist
 from inkwright.engines.traits import Traits
 from inkwright.models.errors import InkwrightError
 from inkwright.models.sampler import check_deadline
@@ -47,10 +48,12 @@ class MarkovEngine:
 
     def generate(self, model: Chain, request: Request[MarkovOptions]) -> Generation:
         options, rng = request.options, random.Random(request.seed)
-        blocked = [word.casefold() for word in request.blocked_words]
+        blocklist = Blocklist.of(request.blocked_words, request.allowed_words)
+        blocklist.require_clean(options.text)
 
         def allowed(words: Collection[str]) -> list[str]:
-            return [word for word in words if not any(b in word.casefold() for b in blocked)]
+            before = (options.text + written)[-100:]  # A blocked phrase may have begun there.
+            return [w for w in words if not blocklist.forbids(f"{before} {w}", len(before))]
 
         word, written = options.text.strip().rpartition(" ")[2], ""
         for _ in range(options.words):
