@@ -17,9 +17,9 @@ from inkwright.bot.store.log import Log
 from inkwright.bot.store.models import StoredModels
 from inkwright.bot.store.settings import StoredSettings
 from inkwright.bot.store.turns import Turns
-from inkwright.engines.registry import Engines
 from inkwright.engines.running.executor import FairExecutor
 from inkwright.engines.running.loading import ModelCache
+from inkwright.engines.running.registry import Engines
 from inkwright.engines.running.workers import LocalWorkers, Workers
 from inkwright.models.errors import InkwrightError
 

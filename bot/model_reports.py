@@ -5,7 +5,7 @@ from urllib.parse import urlsplit
 from inkwright.bot.app import App
 from inkwright.bot.config import SHIPPED
 from inkwright.bot.reports import model_line
-from inkwright.engines.registry import model_owners
+from inkwright.engines.running.registry import model_owners
 from inkwright.language import say
 from inkwright.models.remote import RemoteModel
 

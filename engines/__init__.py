@@ -1,1 +1,1 @@
-"""What to write: the engine protocol, the built-in engines, corpora and training jobs."""
+"""What to write. The files beside this one are for engine authors: start with `protocol.py`."""

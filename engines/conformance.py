@@ -9,8 +9,8 @@ from typing import Any
 
 from inkwright.engines.corpus.files import read_sources
 from inkwright.engines.protocol import AnyEngine, Generation, Illustrator, Learner, Lesson, Request
-from inkwright.engines.registry import require_well_formed
 from inkwright.engines.running.loading import load_model
+from inkwright.engines.running.registry import require_well_formed
 from inkwright.engines.traits import only_judges, traits_of
 from inkwright.models.errors import InkwrightError
 from inkwright.models.fitting import Run

@@ -15,6 +15,7 @@ from inkwright.engines.corpus.documents import Corpus
 from inkwright.engines.corpus.files import Source
 from inkwright.models.errors import InkwrightError
 from inkwright.models.fitting import Run
+from inkwright.models.remote import RemoteModel
 
 MAX_SEED = 2**32 - 1
 
@@ -130,6 +131,14 @@ class Illustrator(Protocol):
     """What an engine adds in order to have a Picture button and `--picture`."""
 
     picture: Callable[..., bytes]  # A PNG, from a Generation and each of its `PictureOptions`.
+
+
+@runtime_checkable
+class RemoteWriter(Protocol):
+    """What an engine adds in order to have each `[models.NAME]` of the config file as a version."""
+
+    def generate_remotely(self, model: RemoteModel, request: Request[Any]) -> Generation:
+        """After a `RemoteFailure`, `generate` is asked instead, and the reply says so."""
 
 
 AnyEngine = Engine[Any, Any]

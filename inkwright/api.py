@@ -20,8 +20,8 @@ from inkwright.engines.poem.checking import ranker
 from inkwright.engines.poem.prosody.checker import Verdict, check
 from inkwright.engines.poem.script import Script
 from inkwright.engines.protocol import AnyEngine, Generation, Request, seed_for
-from inkwright.engines.registry import engine_named, installed_engines
 from inkwright.engines.running.loading import ModelCache
+from inkwright.engines.running.registry import engine_named, installed_engines
 from inkwright.engines.training.job import Job, Trained, TrainingOptions, require_usable
 from inkwright.engines.training.process import run_job
 from inkwright.models.errors import InkwrightError

@@ -27,7 +27,7 @@ from inkwright.bot.chat.dispatcher import Dispatcher
 from inkwright.bot.chat.tree import AnyCommand, commands_for
 from inkwright.bot.chat.upkeep import Upkeep
 from inkwright.bot.config import Config
-from inkwright.engines.registry import installed_engines
+from inkwright.engines.running.registry import installed_engines
 from inkwright.models.errors import InkwrightError
 
 COG_NAME = "Inkwright"

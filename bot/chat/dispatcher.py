@@ -60,7 +60,7 @@ class Dispatcher:
         """Let the replies in flight finish, and turn new requests away."""
         self._is_closing = True
         await self._let_finish(self.app.config.serving.timeout_seconds)
-        self.app.router.turn_away()
+        self.app.router.reject_waiting()
         await self._let_finish(_SECONDS_TO_APOLOGISE)
 
     async def language(self, guild_id: int, locale: discord.Locale | None) -> Language:

@@ -16,7 +16,7 @@ from inkwright.bot.services.stories import Origin
 from inkwright.bot.services.writer import not_in_log
 from inkwright.bot.store.log import Entry
 from inkwright.engines.protocol import AnyEngine, Generation
-from inkwright.engines.registry import engine_named
+from inkwright.engines.running.registry import engine_named
 from inkwright.language import say
 from inkwright.models.errors import InkwrightError
 

@@ -23,7 +23,7 @@ from inkwright.bot.chat.features import (
 )
 from inkwright.bot.chat.replies import caller_of
 from inkwright.bot.parameters import Parameter
-from inkwright.engines.registry import engine_names
+from inkwright.engines.running.registry import engine_names
 from inkwright.language import speaking
 from inkwright.models.errors import InkwrightError
 

@@ -17,7 +17,7 @@ from inkwright.bot.config import Config, load_config
 from inkwright.bot.parameters import Parameter
 from inkwright.bot.services.caller import INSTALLATION, Caller
 from inkwright.bot.store.database import FILE_NAME
-from inkwright.engines.registry import Engines
+from inkwright.engines.running.registry import Engines
 from inkwright.models.errors import InkwrightError
 
 config_option = click.option(

@@ -16,10 +16,14 @@ from inkwright.bot.cli.output import json_option, show
 from inkwright.bot.cli.ownership import require_one_owner
 from inkwright.bot.cli.running import token_from_environment
 from inkwright.bot.store.models import StoredModels
-from inkwright.engines.protocol import AnyEngine, Request
-from inkwright.engines.registry import engine_named, engine_names, installed_engines, model_owners
-from inkwright.engines.remote import RemoteWriter
+from inkwright.engines.protocol import AnyEngine, RemoteWriter, Request
 from inkwright.engines.running.loading import load_model
+from inkwright.engines.running.registry import (
+    engine_named,
+    engine_names,
+    installed_engines,
+    model_owners,
+)
 from inkwright.models.errors import InkwrightError
 from inkwright.models.remote import RemoteModel, UnusableAnswer
 

@@ -26,12 +26,12 @@ class _Commands(click.Group):
     """The context's object is a function that gives the engines which the command needs."""
 
     def list_commands(self, ctx: click.Context) -> list[str]:
-        from inkwright.engines.registry import engine_names
+        from inkwright.engines.running.registry import engine_names
 
         return sorted({*engine_names(), *_COMMANDS})
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        from inkwright.engines.registry import installed_engines
+        from inkwright.engines.running.registry import installed_engines
 
         if cmd_name in _COMMANDS:
             ctx.obj = installed_engines

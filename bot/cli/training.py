@@ -14,7 +14,7 @@ from inkwright.bot.services.settings import blocklist_of
 from inkwright.bot.services.training import Order
 from inkwright.engines.corpus.files import read_sources
 from inkwright.engines.corpus.layouts import Layout
-from inkwright.engines.registry import as_learner, engine_named
+from inkwright.engines.running.registry import as_learner, engine_named
 from inkwright.engines.training.job import TrainingOptions
 
 _FILE = click.Path(exists=True, dir_okay=False, resolve_path=True, path_type=Path)

@@ -14,6 +14,6 @@ class Caller:
     author_id: int | None = None  # Of the prompt, if it is not the user's own.
 
     @property
-    def line(self) -> int:
-        """Whom it takes turns as: its server, or in a DM its user."""
+    def queue(self) -> int:
+        """Which it waits in: its server's, or in a DM its user's."""
         return self.guild_id or self.user_id or INSTALLATION

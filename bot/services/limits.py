@@ -10,7 +10,7 @@ from inkwright.bot.services.caller import Caller
 from inkwright.bot.services.settings import CHANNELS, COOLDOWN, QUOTA, Settings, is_enabled
 from inkwright.bot.store.log import Log
 from inkwright.engines.protocol import AnyEngine
-from inkwright.engines.registry import Engines
+from inkwright.engines.running.registry import Engines
 from inkwright.engines.traits import only_judges
 from inkwright.models.errors import InkwrightError
 

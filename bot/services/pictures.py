@@ -25,4 +25,4 @@ async def draw(
         return engine.picture(result, *values)
 
     async with app.limits.admitted(caller, DRAWING, engine) as settings:
-        return await app.executor.run(partial(work, settings), caller.line)
+        return await app.executor.run(partial(work, settings), caller.queue)

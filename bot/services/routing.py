@@ -4,9 +4,9 @@ import logging
 from dataclasses import replace
 
 from inkwright.bot.config import Config
-from inkwright.engines.registry import Engines
-from inkwright.engines.remote import RemoteWriter
+from inkwright.engines.protocol import RemoteWriter
 from inkwright.engines.running.executor import Busy, FairExecutor
+from inkwright.engines.running.registry import Engines
 from inkwright.engines.running.workers import Task, Workers, Written
 from inkwright.language import say
 from inkwright.models.errors import InkwrightError
@@ -31,16 +31,16 @@ class Router:
             for name, endpoint in config.models.items()
         }
 
-    async def write(self, task: Task, line: int, remote: RemoteModel | None) -> Written:
+    async def write(self, task: Task, queue: int, remote: RemoteModel | None) -> Written:
         if remote is None:
-            return await self._write_locally(task, line)
+            return await self._write_locally(task, queue)
         try:
-            return await self._write_remotely(task, line, remote)
+            return await self._write_remotely(task, queue, remote)
         except (RemoteFailure, Busy) as failure:
             log.warning("The model %s was passed over. %s", remote.name, failure)
             was_asked = isinstance(failure, RemoteFailure)
         try:
-            version, result = await self._write_locally(task, line)
+            version, result = await self._write_locally(task, queue)
         except InkwrightError as refusal:
             if not was_asked:
                 raise
@@ -57,25 +57,25 @@ class Router:
         )
         return Written(version, result.model_copy(update={"notes": [*result.notes, note]}))
 
-    def turn_away(self) -> None:
+    def reject_waiting(self) -> None:
         for executor in (self._executor, *self._remote_executors.values()):
-            executor.turn_away()
+            executor.reject_waiting()
 
     def close(self) -> None:
         for executor in self._remote_executors.values():
             executor.close()
 
-    async def _write_locally(self, task: Task, line: int) -> Written:
+    async def _write_locally(self, task: Task, queue: int) -> Written:
         return await self._executor.in_turn(
-            lambda: self._workers.write(task), line, task.seconds, task.engine
+            lambda: self._workers.write(task), queue, task.seconds, task.engine
         )
 
-    async def _write_remotely(self, task: Task, line: int, remote: RemoteModel) -> Written:
+    async def _write_remotely(self, task: Task, queue: int, remote: RemoteModel) -> Written:
         """Always from this process, so that the key never goes to a cluster."""
         engine = self._engines[task.engine]
         assert isinstance(engine, RemoteWriter)
         task = replace(task, seconds=remote.endpoint.timeout_seconds)
         result = await self._remote_executors[remote.name].run(
-            lambda: engine.generate_remotely(remote, task.request()), line
+            lambda: engine.generate_remotely(remote, task.request()), queue
         )
         return Written(remote.name, result)

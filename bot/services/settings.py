@@ -20,7 +20,7 @@ from inkwright.bot.parameters import Parameter, explain, parameters_of
 from inkwright.bot.services.caller import Caller
 from inkwright.bot.store.settings import Change, StoredSettings
 from inkwright.engines.protocol import AnyEngine
-from inkwright.engines.registry import Engines, engine_names
+from inkwright.engines.running.registry import Engines, engine_names
 from inkwright.engines.text.blocklist import Blocklist
 from inkwright.engines.traits import family_of, traits_of
 from inkwright.language import Language

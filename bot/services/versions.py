@@ -11,11 +11,10 @@ from typing import NamedTuple
 from inkwright.bot.config import SHIPPED
 from inkwright.bot.services.caller import INSTALLATION
 from inkwright.bot.store.models import StoredModel, StoredModels
-from inkwright.engines.protocol import AnyEngine
-from inkwright.engines.registry import Engines, engine_named, model_owners
-from inkwright.engines.remote import RemoteWriter
+from inkwright.engines.protocol import AnyEngine, RemoteWriter
 from inkwright.engines.running.executor import FairExecutor
 from inkwright.engines.running.loading import Loaded, ModelCache
+from inkwright.engines.running.registry import Engines, engine_named, model_owners
 from inkwright.engines.traits import family_of
 from inkwright.models.errors import InkwrightError
 from inkwright.models.folder import Manifest, read_manifest

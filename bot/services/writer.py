@@ -73,7 +73,7 @@ class Writer:
                 story=text_of(earlier)[-_STORY_GIVEN:] if traits_of(engine).tells_stories else "",
             )
             try:
-                version, result = await self._router.write(task, caller.line, remote)
+                version, result = await self._router.write(task, caller.queue, remote)
             except GentleRefusal:
                 raise
             except Exception as error:

@@ -1,1 +1,1 @@
-"""The machinery that runs engines: loading models, taking turns, threads and clusters."""
+"""The machinery that runs engines: finding them, loading models, and taking turns."""

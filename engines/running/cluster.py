@@ -12,8 +12,8 @@ from typing import Any, TypeVar
 
 import distributed
 
-from inkwright.engines.registry import engine_named, installed_engines
 from inkwright.engines.running.loading import ModelCache
+from inkwright.engines.running.registry import engine_named, installed_engines
 from inkwright.engines.running.workers import Task, Written
 from inkwright.engines.training.job import EVENTS, Event, Job, Trained
 from inkwright.engines.training.process import run_job
@@ -85,7 +85,7 @@ _models = cache(ModelCache)
 
 
 def _write(task: Task, models_in_memory: int) -> Written:
-    return task.carry_out(engine_named(_engines(), task.engine), _models(models_in_memory))
+    return task.run(engine_named(_engines(), task.engine), _models(models_in_memory))
 
 
 def _train(job: Job) -> Trained | None:

@@ -1,18 +1,14 @@
-"""Where model work runs, so that the event loop never does any, and whose turn it is."""
+"""Whose turn it is for model work, none of which the event loop does."""
 
 import asyncio
-import contextvars
 import logging
 import math
-import queue
-import threading
 import time
 from collections import defaultdict, deque
 from collections.abc import Awaitable, Callable, Hashable
-from concurrent.futures import Future
-from functools import partial
 from typing import Any, TypeVar
 
+from inkwright.engines.running.threads import Threads
 from inkwright.models.errors import InkwrightError
 from inkwright.models.sampler import out_of_time
 
@@ -29,9 +25,9 @@ class Busy(InkwrightError):
 
 
 class FairExecutor:
-    """A fixed number of turns at once, handed round the lines that are waiting.
+    """A fixed number of turns at once, handed round the queues that are waiting.
 
-    A line is a server, so one server's burst delays the others by a turn at most. Work that
+    A queue is a server, so one server's burst delays the others by a turn at most. Work that
     outlasts `longest_turn` goes on, but no longer keeps others waiting. Times are in seconds.
     """
 
@@ -44,23 +40,23 @@ class FairExecutor:
     ) -> None:
         self.workers = self._free = workers
         self._max_waiting, self._max_wait, self._longest_turn = max_waiting, max_wait, longest_turn
-        self._lines: dict[Hashable, deque[asyncio.Future[bool]]] = {}
+        self._queues: dict[Hashable, deque[asyncio.Future[bool]]] = {}
         self._recent_turns: deque[float] = deque(maxlen=_TURNS_REMEMBERED)
         self._hung: defaultdict[str, set[asyncio.Future[Any]]] = defaultdict(set)
         self.threads = Threads(workers)
 
-    async def run(self, work: Callable[[], T], line: Hashable = None) -> T:
-        return await self.in_turn(lambda: self.threads.start(work), line)
+    async def run(self, work: Callable[[], T], queue: Hashable = None) -> T:
+        return await self.in_turn(lambda: self.threads.start(work), queue)
 
     async def in_turn(
         self,
         start: Callable[[], Awaitable[T]],
-        line: Hashable = None,
+        queue: Hashable = None,
         seconds: float | None = None,
         engine: str = "",
     ) -> T:
         """`seconds` is for the work itself, from when its turn comes."""
-        await self._take_turn(line)
+        await self._take_turn(queue)
         if len(self._hung[engine]) >= self.workers:
             self._pass_turn()
             raise InkwrightError("The {engine} engine has stopped responding.", engine=engine)
@@ -84,10 +80,10 @@ class FairExecutor:
             raise
         return work.result()
 
-    def turn_away(self) -> None:
+    def reject_waiting(self) -> None:
         """At closing time, whoever is still waiting is better told so than left in silence."""
-        while self._lines:
-            for turn in self._lines.popitem()[1]:
+        while self._queues:
+            for turn in self._queues.popitem()[1]:
                 if not turn.cancelled():
                     turn.set_result(False)
 
@@ -96,15 +92,15 @@ class FairExecutor:
             work.cancel()
         self.threads.close()
 
-    async def _take_turn(self, line: Hashable) -> None:
+    async def _take_turn(self, queue: Hashable) -> None:
         if self._free:
             self._free -= 1
             return
-        # However full it is, every line has room for one.
-        if line in self._lines and self._is_too_long(line):
+        # However full it is, every queue has room for one.
+        if queue in self._queues and self._is_too_long(queue):
             raise _busy()
         turn = asyncio.get_running_loop().create_future()
-        self._lines.setdefault(line, deque()).append(turn)
+        self._queues.setdefault(queue, deque()).append(turn)
         is_ours = False
         try:
             async with asyncio.timeout(self._max_wait):
@@ -117,21 +113,24 @@ class FairExecutor:
         if not is_ours:
             raise InkwrightError("Inkwright is restarting: try again in a moment.")
 
-    def _is_too_long(self, line: Hashable) -> bool:
-        """Whether one more in this line would wait too long, at the pace of recent turns."""
-        lengths, rounds = [len(each) for each in self._lines.values()], len(self._lines[line]) + 1
+    def _is_too_long(self, queue: Hashable) -> bool:
+        """Whether one more in this queue would wait too long, at the pace of recent turns."""
+        lengths, rounds = (
+            [len(each) for each in self._queues.values()],
+            len(self._queues[queue]) + 1,
+        )
         ahead = sum(min(length, rounds) for length in lengths)
         # Turns not yet taken count as instant, so that a slow first load turns no one away.
         pace = sum(self._recent_turns) / _TURNS_REMEMBERED / self.workers
         return sum(lengths) >= self._max_waiting or ahead * pace > self._max_wait
 
     def _pass_turn(self) -> None:
-        while self._lines:
-            line = next(iter(self._lines))
-            waiting = self._lines.pop(line)
+        while self._queues:
+            queue = next(iter(self._queues))
+            waiting = self._queues.pop(queue)
             turn = waiting.popleft()
             if waiting:
-                self._lines[line] = waiting
+                self._queues[queue] = waiting
             if not turn.cancelled():
                 turn.set_result(True)
                 return
@@ -140,50 +139,3 @@ class FairExecutor:
 
 def _busy() -> Busy:
     return Busy("Inkwright is busy: try again in a moment.")
-
-
-class Threads:
-    """As many threads as there is work for, of which `keep` stay on when idle.
-
-    They are daemons, unlike `ThreadPoolExecutor`'s: an engine that ignores its deadline must not
-    keep the process from exiting.
-    """
-
-    def __init__(self, keep: int) -> None:
-        self._keep, self._idle, self._lock = keep, 0, threading.Lock()
-        self._queue: queue.SimpleQueue[tuple[Callable[[], Any], Future[Any]] | None]
-        self._queue = queue.SimpleQueue()
-
-    def start(self, work: Callable[[], T]) -> asyncio.Future[T]:
-        future: Future[T] = Future()
-        future.set_running_or_notify_cancel()
-        context = contextvars.copy_context()
-        self._queue.put((lambda: context.run(work), future))
-        with self._lock:
-            if self._idle:
-                self._idle -= 1
-            else:
-                threading.Thread(target=self._serve, name="inkwright", daemon=True).start()
-        return asyncio.wrap_future(future)
-
-    def close(self) -> None:
-        with self._lock:
-            for _ in range(self._idle):
-                self._queue.put(None)
-            self._keep = self._idle = 0
-
-    def _serve(self) -> None:
-        stays = True
-        while stays and (item := self._queue.get()):
-            work, future = item
-            try:
-                settle = partial(future.set_result, work())
-            except (StopIteration, SystemExit) as error:  # Neither can be passed to an event loop.
-                settle = partial(future.set_exception, RuntimeError(type(error).__name__))
-            except Exception as error:
-                settle = partial(future.set_exception, error)
-            with self._lock:  # Before the result is known, or the next work would get a new thread.
-                stays = self._idle < self._keep
-                self._idle += stays
-            settle()
-            del item, work, future, settle  # An idle thread should hold no one's text.

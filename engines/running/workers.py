@@ -7,9 +7,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple, Protocol
 
 from inkwright.engines.protocol import AnyEngine, Generation, NotLearned, Prompt, Request
-from inkwright.engines.registry import Engines
-from inkwright.engines.running.executor import Threads
 from inkwright.engines.running.loading import ModelCache
+from inkwright.engines.running.registry import Engines
+from inkwright.engines.running.threads import Threads
 from inkwright.language import Language, say, speaking
 
 if TYPE_CHECKING:
@@ -40,7 +40,7 @@ class Task:
         deadline, words = time.perf_counter() + self.seconds, self.blocked_words
         return Request(self.options, self.seed, deadline, words, self.allowed_words, self.story)
 
-    def carry_out(self, engine: AnyEngine, cache: ModelCache) -> Written:
+    def run(self, engine: AnyEngine, cache: ModelCache) -> Written:
         request, notes = self.request(), []
         with speaking(self.language):
             folder, loaded = cache.first_whole(engine, self.folders)
@@ -69,7 +69,7 @@ class LocalWorkers:
         self._engines, self._cache, self._threads = engines, cache, threads
 
     def write(self, task: Task) -> Awaitable[Written]:
-        return self._threads.start(lambda: task.carry_out(self._engines[task.engine], self._cache))
+        return self._threads.start(lambda: task.run(self._engines[task.engine], self._cache))
 
     async def train(self, job: "Job", on_event: Callable[["Event"], None]) -> "Trained | None":
         from inkwright.engines.training.process import run_job

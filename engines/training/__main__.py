@@ -10,10 +10,10 @@ from contextlib import suppress
 from pathlib import Path
 
 from inkwright.engines.corpus.files import MAX_UNPACKED_BYTES, MIB
-from inkwright.engines.registry import engine_named, installed_engines
+from inkwright.engines.running.registry import engine_named, installed_engines
 from inkwright.engines.training import guard
 from inkwright.engines.training.job import Event, Job, Refused
-from inkwright.engines.training.work import carry_out, read_corpus
+from inkwright.engines.training.work import read_corpus, train_and_score
 from inkwright.language import say, speaking
 from inkwright.models.errors import InkwrightError
 
@@ -42,7 +42,7 @@ def main() -> None:
             if sys.platform != "win32":
                 os.nice(10)
             if not job.options.dry_run:
-                carry_out(job, engine, parts, emit)
+                train_and_score(job, engine, parts, emit)
         except InkwrightError as error:
             emit(Refused(message=str(error)))
         except Exception as error:

@@ -8,7 +8,7 @@ from pydantic import BaseModel, Field, TypeAdapter
 
 from inkwright.engines.corpus.layouts import Layout
 from inkwright.engines.protocol import MAX_SEED, AnyEngine
-from inkwright.engines.registry import as_learner
+from inkwright.engines.running.registry import as_learner
 from inkwright.language import Language, current_language
 from inkwright.models.errors import InkwrightError
 from inkwright.models.fitting import Progress

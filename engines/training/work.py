@@ -13,8 +13,8 @@ from inkwright.engines.corpus.files import read_sources
 from inkwright.engines.corpus.reader import LayoutNeeded
 from inkwright.engines.corpus.skips import Skips
 from inkwright.engines.protocol import AnyEngine, Lesson, Request
-from inkwright.engines.registry import as_learner
 from inkwright.engines.running.loading import load_model
+from inkwright.engines.running.registry import as_learner
 from inkwright.engines.training.curve import draw_loss_curve
 from inkwright.engines.training.job import LOSS_CURVE, Event, Found, Job, Note, Stepped, Trained
 from inkwright.language import say
@@ -45,7 +45,9 @@ def read_corpus(job: Job, engine: AnyEngine, emit: Callable[[Event], None]) -> P
     return Parts(corpus, *corpus.split())
 
 
-def carry_out(job: Job, engine: AnyEngine, parts: Parts, emit: Callable[[Event], None]) -> None:
+def train_and_score(
+    job: Job, engine: AnyEngine, parts: Parts, emit: Callable[[Event], None]
+) -> None:
     learner, options = as_learner(engine), job.options
     corpus, training, held_out = parts
     base = None

@@ -5,7 +5,7 @@ import asyncio
 from inkwright.bot.app import App
 from inkwright.bot.config import load_config
 from inkwright.bot.services.caller import Caller
-from inkwright.engines.registry import installed_engines
+from inkwright.engines.running.registry import installed_engines
 
 
 async def test_five_hundred_at_once_are_all_written(install, sql):

@@ -13,7 +13,7 @@ from inkwright.bot.app import App
 from inkwright.bot.config import load_config
 from inkwright.bot.services.caller import Caller
 from inkwright.bot.services.training import Order
-from inkwright.engines.registry import installed_engines
+from inkwright.engines.running.registry import installed_engines
 from inkwright.engines.training.job import TrainingOptions
 from inkwright.models.errors import InkwrightError
 

@@ -8,7 +8,7 @@ from pydantic import BaseModel
 
 from inkwright.bot.app import App
 from inkwright.bot.config import Config, load_config
-from inkwright.engines.registry import installed_engines
+from inkwright.engines.running.registry import installed_engines
 from inkwright.models.remote import Endpoint
 
 ROOT = Path(__file__).parents[2]

@@ -10,7 +10,7 @@ from model_server import STORY, ModelServer
 from inkwright.bot.app import App
 from inkwright.bot.config import load_config
 from inkwright.bot.services.caller import Caller
-from inkwright.engines.registry import installed_engines
+from inkwright.engines.running.registry import installed_engines
 from inkwright.models.remote import Endpoint, RemoteFailure, RemoteModel
 
 KEY = "sk-the-secret-key"

@@ -20,8 +20,7 @@ from corpora import robot_paragraphs
 from discord.ext import commands
 from servers import Server, last_payload
 
-from inkwright.engines import registry
-from inkwright.engines.running import executor
+from inkwright.engines.running import executor, registry
 
 FAULTY = """
     import threading

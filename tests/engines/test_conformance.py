@@ -4,7 +4,7 @@ import pytest
 from corpora import TOWER, robot_paragraphs
 
 from inkwright.engines.conformance import check_engine
-from inkwright.engines.registry import installed_engines
+from inkwright.engines.running.registry import installed_engines
 from inkwright.engines.traits import Traits
 
 

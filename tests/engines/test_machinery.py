@@ -20,13 +20,13 @@ from inkwright.engines.running.loading import ModelCache, load_model
 from inkwright.models.errors import InkwrightError
 
 
-async def test_a_burst_from_one_line_neither_starves_nor_shuts_out_the_others():
+async def test_a_burst_from_one_queue_neither_starves_nor_shuts_out_the_others():
     executor, gate, order = FairExecutor(workers=1, max_waiting=4), threading.Event(), []
 
-    def ask(line):
-        return asyncio.create_task(executor.run(lambda: gate.wait() and order.append(line), line))
+    def ask(queue):
+        return asyncio.create_task(executor.run(lambda: gate.wait() and order.append(queue), queue))
 
-    asked = [ask(line) for line in "aaaaaabc"]
+    asked = [ask(queue) for queue in "aaaaaabc"]
     await asyncio.sleep(0)
     gate.set()
     outcomes = await asyncio.gather(*asked, return_exceptions=True)
@@ -54,20 +54,20 @@ async def test_only_a_wait_that_would_be_too_long_is_refused(monkeypatch):
     executor, gate = FairExecutor(1, max_waiting=5000, max_wait=100), threading.Event()
     for _ in range(100):
         await executor.run(int)
-    asked = [asyncio.create_task(executor.run(gate.wait, line)) for line in "a" * 60 + "b" * 30]
+    asked = [asyncio.create_task(executor.run(gate.wait, queue)) for queue in "a" * 60 + "b" * 30]
     await asyncio.sleep(0)
     gate.set()
     is_served = [it is True for it in await asyncio.gather(*asked, return_exceptions=True)]
-    # Fifty turns fit the wait. The first line's crowd costs the second only every other one.
+    # Fifty turns fit the wait. The first queue's crowd costs the second only every other one.
     assert (sum(is_served[:60]), sum(is_served[60:])) == (52, 25)
     executor.close()
 
 
 async def test_those_waiting_at_closing_time_are_told():
     executor, gate = FairExecutor(1, max_waiting=5), threading.Event()
-    under_way, *waiting = (asyncio.create_task(executor.run(gate.wait, line)) for line in "aab")
+    under_way, *waiting = (asyncio.create_task(executor.run(gate.wait, queue)) for queue in "aab")
     await asyncio.sleep(0)
-    executor.turn_away()
+    executor.reject_waiting()
     for request in waiting:
         with pytest.raises(InkwrightError, match="restarting"):
             await request

@@ -17,7 +17,7 @@ from inkwright.bot.chat.showing import post_button, shown, ways_to_look
 from inkwright.bot.services.export import csv_chunks
 from inkwright.bot.services.writer import not_in_log
 from inkwright.bot.store.log import Entry, Scope
-from inkwright.engines.registry import engine_named
+from inkwright.engines.running.registry import engine_named
 from inkwright.language import say
 
 _PAGE = 5

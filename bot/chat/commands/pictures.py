@@ -17,7 +17,7 @@ from inkwright.bot.chat.showing import delete_button
 from inkwright.bot.parameters import parameters_of
 from inkwright.bot.services.pictures import draw
 from inkwright.engines.protocol import AnyEngine
-from inkwright.engines.registry import engine_named
+from inkwright.engines.running.registry import engine_named
 from inkwright.engines.traits import traits_of
 from inkwright.language import say
 

@@ -23,7 +23,7 @@ from inkwright.bot.services.settings import blocklist_of
 from inkwright.bot.services.training import Order, Status
 from inkwright.engines.corpus.files import MIB
 from inkwright.engines.protocol import Learner
-from inkwright.engines.registry import engine_named
+from inkwright.engines.running.registry import engine_named
 from inkwright.engines.training.job import LOSS_CURVE, TrainingOptions
 from inkwright.language import say, speaking
 from inkwright.models.errors import InkwrightError

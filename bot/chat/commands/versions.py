@@ -11,7 +11,7 @@ from inkwright.bot.chat.features import Command, Feature, Group, Offer, private_
 from inkwright.bot.chat.replies import caller_of
 from inkwright.bot.config import SHIPPED
 from inkwright.bot.parameters import Parameter
-from inkwright.engines.registry import model_owners
+from inkwright.engines.running.registry import model_owners
 from inkwright.language import say
 
 _VERSION = Parameter("version", "A version from /model list", str, maximum=100)

@@ -25,4 +25,4 @@ class Views(ResultFeature):
         engine, _, result = await self.find(interaction, entry_id)
         if not (view := dict(enumerate(traits_of(engine).views.values())).get(int(number))):
             raise not_in_log()  # The engine has changed since.
-        return await self.app.executor.run(partial(view, result), caller_of(interaction).line)
+        return await self.app.executor.run(partial(view, result), caller_of(interaction).queue)
