@@ -22,7 +22,18 @@ def in_pytorch(module: torch.nn.Module) -> Step:
     return step
 
 
-def in_onnx_runtime(module: torch.nn.Module, example: list[np.ndarray], int8: bool = False) -> Step:
+def in_onnx_runtime(module: torch.nn.Module, example: list[np.ndarray]) -> Step:
+    return running(onnx_session(module, example, int8=False))
+
+
+def running(session: onnxruntime.InferenceSession) -> Step:
+    names = [each.name for each in session.get_inputs()]
+    return lambda *inputs: session.run(None, dict(zip(names, inputs, strict=True)))
+
+
+def onnx_session(
+    module: torch.nn.Module, example: list[np.ndarray], int8: bool
+) -> onnxruntime.InferenceSession:
     names, options = [f"input{n}" for n in range(len(example))], onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1
     with tempfile.TemporaryDirectory() as folder:
@@ -31,8 +42,7 @@ def in_onnx_runtime(module: torch.nn.Module, example: list[np.ndarray], int8: bo
         torch.onnx.export(module, inputs, path, input_names=names, dynamic_axes=axes, dynamo=False)
         if int8:
             quantize_dynamic(path, path, op_types_to_quantize=["MatMul"])
-        session = onnxruntime.InferenceSession(path, options)
-    return lambda *inputs: session.run(None, dict(zip(names, inputs, strict=True)))
+        return onnxruntime.InferenceSession(path, options)
 
 
 def lstm(gates: torch.Tensor, cell: torch.Tensor) -> tuple[torch.Tensor, torch.Tensor]:

@@ -1,7 +1,11 @@
-"""A continuation with its pointer and rules, with only the network's step swapped for a peer's."""
+"""A continuation with its pointer and rules, with only the network's step swapped for a peer's.
+
+So every peer has Inkwright's decoder and its kept state. The steps are also raced alone.
+"""
 
 import math
 from functools import partial
+from itertools import pairwise
 from pathlib import Path
 from unittest.mock import patch
 
@@ -9,6 +13,7 @@ import keras
 import numpy as np
 import tensorflow as tf
 import torch
+from onnxruntime import OrtValue
 from threadpoolctl import threadpool_limits
 
 from inkwright.engines.prose.engine import ContinueEngine
@@ -17,7 +22,7 @@ from inkwright.models.prose import networks
 from inkwright.models.prose.interpreter import Step
 from inkwright.models.prose.weights import load_weights
 from peers.racing import race
-from peers.runtimes import in_onnx_runtime, lstm
+from peers.runtimes import lstm, onnx_session, running
 
 PROMPT = "The ferryman would not take the money"
 
@@ -66,6 +71,26 @@ class TorchStep(torch.nn.Module):
         return logits, torch.cat([*new, genre], 1), cues, w["output_kinds"][tokens[:, 0]]
 
 
+def with_bound_buffers(session, example):
+    """As Inkwright does: the same buffers at every step, and one copy of all the outputs."""
+    inputs = {each.name: x.copy() for each, x in zip(session.get_inputs(), example, strict=True)}
+    ends = np.cumsum([0, *(output.size for output in session.run(None, inputs))]).tolist()
+    parts = [slice(*span) for span in pairwise(ends)]
+    outputs, binding = np.empty(ends[-1], np.float32), session.io_binding()
+    for name, array in inputs.items():
+        binding.bind_cpu_input(name, array)
+    for each, part in zip(session.get_outputs(), parts, strict=True):
+        binding.bind_ortvalue_output(each.name, OrtValue.ortvalue_from_numpy(outputs[None, part]))
+    bound_tokens, bound_state = inputs.values()
+
+    def step(window, state):
+        bound_tokens[0], bound_state[0] = window, state
+        session.run_with_iobinding(binding)
+        return Step(*map(outputs.copy().__getitem__, parts))
+
+    return step
+
+
 def run(data: Path, minutes: float) -> None:
     engine = ContinueEngine()
     teller, weights = engine.load(engine.shipped_model), load_weights(engine.shipped_model)
@@ -85,29 +110,46 @@ def run(data: Path, minutes: float) -> None:
     def compiled(**options):
         return as_step(tf.function(lambda *inputs: stepper(list(inputs)), **options))
 
+    own, module = teller.model.step, TorchStep(weights, architecture)
+    session = onnx_session(module, example, int8=True)
     steps = {
-        "Inkwright": teller.model.step,
-        "ONNX Runtime int8": as_step(
-            in_onnx_runtime(TorchStep(weights, architecture), example, True)
-        ),
+        "Inkwright": own,
+        "ONNX Runtime int8": as_step(running(session)),
+        "ONNX Runtime int8, with bound buffers": with_bound_buffers(session, example),
         "tf.function": compiled(),
         "tf.function with XLA": compiled(jit_compile=True),
         "Keras predict": as_step(lambda *inputs: stepper.predict(list(inputs), verbose=0)),
     }
-    ours = np.concatenate(teller.model.step([300], blank))
+    state = own([400], blank).state
+    ours = np.concatenate(own([300], state))
     for name, step in steps.items():
-        if np.corrcoef(ours, np.concatenate(step([300], blank)))[0, 1] < 0.995:
+        if np.corrcoef(ours, np.concatenate(step([300], state)))[0, 1] < 0.995:
             raise SystemExit(f"{name} does not compute the same step.")
 
-    def write(step, words, number):
-        tokens = []
-        counting = lambda window, state: tokens.append(window) or step(window, state)  # noqa: E731
-        with patch.object(teller.model, "step", counting):
-            engine.generate(
-                teller, Request(engine.options(text=PROMPT, words=words), number, math.inf)
-            )
-        return len(tokens)
+    def write(step, number, words=60, replies=1):
+        options, windows = engine.options(text=PROMPT, words=words), []
 
-    contenders = {n: partial(write, s, 5 if "predict" in n else 60) for n, s in steps.items()}
+        def counted(window, state):
+            windows.append(window)
+            return step(window, state)
+
+        with patch.object(teller.model, "step", counted):
+            for seed in range(number * replies, (number + 1) * replies):
+                engine.generate(teller, Request(options, seed, math.inf))
+        return len(windows)
+
+    def read(step, _):
+        state = blank
+        for token in range(300, 700):
+            state = step([token], state).state
+        return 400
+
+    # These are so slow that they get a shorter race.
+    slow = {name: partial(write, steps.pop(name)) for name in list(steps) if "tf." in name}
+    slow["Keras predict"] = partial(write, steps.pop("Keras predict"), words=5)
+    # Several replies a round, since a contender starts with another's weights in the cache.
+    writers = {name: partial(write, step, replies=5) for name, step in steps.items()}
     with threadpool_limits(1):
-        race("Tokens a second, on one thread", contenders, rounds=5)
+        race("Tokens a second, on one thread", writers, rounds=25)
+        race("Steps alone", {name: partial(read, step) for name, step in steps.items()}, rounds=25)
+        race("Tokens a second, beside TensorFlow", {"Inkwright": writers["Inkwright"]} | slow, 5)
