@@ -91,14 +91,13 @@ class _Unpacker:
     def _sources(self, path: str, data: bytes, zipped_type: str | None) -> Iterator[Source]:
         name = PurePosixPath(path).name[-100:]
         for content in contents(name, data, zipped_type, self._skips):
-            table = None if isinstance(content, str) else content
-            text = "\n".join(map("\t".join, table)) if table is not None else str(content)
+            if isinstance(content, str):
+                text, table = content, None
+            else:
+                text, table = "\n".join(map("\t".join, content)), content
             if text and not text.isspace():
-                yield Source(
-                    name, text if text[-1] == "\n" else text + "\n", path, self._layout, table
-                )
-            elif data.startswith(b"%PDF-"):
-                raise UnreadableType(name, say("a PDF without a text layer"))
+                text = text if text[-1] == "\n" else text + "\n"
+                yield Source(name, text, path, self._layout, table)
 
     def _unzip(self, path: str, archive: zipfile.ZipFile, depth: int) -> Iterator[Source]:
         members = [

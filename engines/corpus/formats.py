@@ -9,7 +9,7 @@ import io
 import posixpath
 import re
 import zipfile
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from pathlib import PurePosixPath
 from urllib.parse import unquote
 
@@ -22,16 +22,13 @@ from inkwright.models.errors import InkwrightError
 Table = list[list[str]]
 Content = str | Table
 
-# Text, but not writing.
-_CODE = "css ipynb js py sh sql svg tex toml xml yaml yml".split()
+_CODE = "css ipynb js py sh sql svg tex toml xml yaml yml".split()  # Text, but not writing.
 _OPENINGS = {
     "html": re.compile(r"\s*(<\?xml[^>]*>\s*)?<(!doctype html|html)", re.IGNORECASE),
     "xml": re.compile(r"\s*<\?xml"),
     "rtf": re.compile(r"\s*\{\\rtf"),
     "srt": re.compile(r"\s*(WEBVTT|\d+\n\d\d:\d\d:\d\d[,.]\d+ -->)"),
 }
-_SAME_AS = {"htm": "html", "xhtml": "html", "markdown": "md", "vtt": "srt", "ass": "srt"}
-_SAME_AS |= {"ssa": "srt"}
 _FRONT_MATTER = re.compile(r"\A---\n[\w-]+:(?:.*\n){1,60}?---\n")
 _CODE_BLOCK = re.compile(r"<pre><code class=.*?</pre>", re.DOTALL)  # One that names its language.
 _BLOCK_TAGS = "blockquote caption dd dt li ol table tr ul section".split()
@@ -42,15 +39,13 @@ class UnreadableType(InkwrightError):
     """A refusal for a file by itself. In an archive, the file is only skipped."""
 
     def __init__(self, name: str, kind: str) -> None:
-        kinds = "TXT, Markdown, HTML, DOCX, EPUB, PDF, RTF, CSV, XLSX, JSON, SRT"
-        super().__init__(
-            say(
-                "{name} is {kind}, which cannot be read: save it as one of {kinds}.",
-                name=name,
-                kind=kind,
-                kinds=kinds,
-            )
+        message = say(
+            "{name} is {kind}, which cannot be read: save it as one of {kinds}.",
+            name=name,
+            kind=kind,
+            kinds="TXT, Markdown, HTML, DOCX, EPUB, PDF, RTF, CSV, XLSX, JSON, SRT",
         )
+        super().__init__(message)
 
 
 def document_type(archive: zipfile.ZipFile) -> str | None:
@@ -66,31 +61,35 @@ def document_type(archive: zipfile.ZipFile) -> str | None:
 
 def contents(name: str, data: bytes, zipped_type: str | None, skips: Skips) -> list[Content]:
     """A workbook has a table for each sheet, and any other file one text or table."""
-    suffix = PurePosixPath(name).suffix[1:].lower()
     kind = "pdf" if data.startswith(b"%PDF-") else zipped_type
-    text = None if kind else decoded(data)
-    if text is not None:
-        opening = (kind for kind, pattern in _OPENINGS.items() if pattern.match(text))
-        kind = next(opening, _SAME_AS.get(suffix, suffix))
-        kind = "html" if _SAME_AS.get(suffix, suffix) == "html" else kind
-    if kind is None or kind in ("other", *_CODE) or (text is not None and suffix in _CODE):
-        label = kind if kind == "xml" else suffix
-        is_telling = label not in ("", "txt", "csv", "json")
-        what = say("a .{suffix} file", suffix=label[:20]) if is_telling else say("binary data")
-        raise UnreadableType(name, what)
     try:
-        if text is None:
-            return list(_BINARY_READERS[kind](data, skips))
-        return [_TEXT_READERS[kind](text, skips) if kind in _TEXT_READERS else text]
+        if kind not in _BINARY_READERS:
+            return [_content(name, None if kind else _decoded(data), skips)]
+        found = _BINARY_READERS[kind](data, skips)
     except (InkwrightError, MemoryError):
         raise
     except Exception as error:  # No one of these libraries keeps to errors of its own.
         raise InkwrightError(
             "Cannot read {name}: {cause}.", name=name, cause=say("the file is damaged or locked")
         ) from error
+    if kind == "pdf" and found == ["\n"]:
+        raise UnreadableType(name, say("a PDF without a text layer"))
+    return found
 
 
-def decoded(data: bytes) -> str | None:
+def _content(name: str, text: str | None, skips: Skips) -> Content:
+    """How a text opens outranks its suffix, except that XHTML opens as any XML does."""
+    kind = PurePosixPath(name).suffix[1:].lower()
+    if text is None and kind in ("", "txt", "csv", "json"):
+        raise UnreadableType(name, say("binary data"))
+    if text is not None and kind not in _CODE and _TEXT_READERS.get(kind) is not _html:
+        kind = next((own for own, opening in _OPENINGS.items() if opening.match(text)), kind)
+    if text is None or kind in _CODE:
+        raise UnreadableType(name, say("a .{suffix} file", suffix=kind[:20]))
+    return _TEXT_READERS[kind](text, skips) if kind in _TEXT_READERS else text
+
+
+def _decoded(data: bytes) -> str | None:
     """Text with "\\n" line ends, or None if this is no text."""
     import chardet
 
@@ -152,7 +151,7 @@ def _subtitles(text: str, skips: Skips) -> Table:
     return [[joined(cue.plaintext.split("\n"))] for cue in cues]
 
 
-def _docx(data: bytes, skips: Skips) -> Iterator[Content]:
+def _docx(data: bytes, skips: Skips) -> list[Content]:
     import mammoth
 
     gc.disable()  # Or its passes over a growing tree take most of the time.
@@ -165,10 +164,10 @@ def _docx(data: bytes, skips: Skips) -> Iterator[Content]:
         )
     finally:
         gc.enable()
-    yield _html(page.value, skips)
+    return [_html(page.value, skips)]
 
 
-def _epub(data: bytes, skips: Skips) -> Iterator[Content]:
+def _epub(data: bytes, skips: Skips) -> list[Content]:
     """The pages of its spine, in order. The usual library for this is under the AGPL."""
     from xml.etree.ElementTree import fromstring
 
@@ -182,28 +181,30 @@ def _epub(data: bytes, skips: Skips) -> Iterator[Content]:
         )
         names = (posixpath.join(posixpath.dirname(path), unquote(file)) for file in spine)
         pages = [book.read(posixpath.normpath(name)).decode() for name in names]
-    yield "\n".join(_html(page, skips) for page in pages)
+    return ["\n".join(_html(page, skips) for page in pages)]
 
 
-def _xlsx(data: bytes, skips: Skips) -> Iterator[Content]:
+def _xlsx(data: bytes, skips: Skips) -> list[Content]:
     from openpyxl import load_workbook
 
-    for sheet in load_workbook(io.BytesIO(data), read_only=True, data_only=True):
+    def text(cell: object) -> str:
+        return "" if cell is None else str(cell).replace("_x000D_", "")  # Excel's carriage return.
+
+    sheets = load_workbook(io.BytesIO(data), read_only=True, data_only=True).worksheets
+    for sheet in sheets:
         sheet.reset_dimensions()  # The size that a sheet claims is often wrong.
-        rows = sheet.iter_rows(values_only=True)
-        cells = (["" if cell is None else str(cell) for cell in row] for row in rows if any(row))
-        yield [[cell.replace("_x000D_", "") for cell in row] for row in cells]
+    return [[list(map(text, row)) for row in sheet.values if any(row)] for sheet in sheets]
 
 
 _TEXT_READERS: dict[str, Callable[[str, Skips], Content]] = {
-    "html": _html,
-    "md": _markdown,
+    **dict.fromkeys(("html", "htm", "xhtml"), _html),
+    **dict.fromkeys(("md", "markdown"), _markdown),
+    **dict.fromkeys(("srt", "vtt", "ass", "ssa"), _subtitles),
     "rtf": _rtf,
-    "srt": _subtitles,
 }
-_BINARY_READERS: dict[str, Callable[[bytes, Skips], Iterator[Content]]] = {
+_BINARY_READERS: dict[str, Callable[[bytes, Skips], list[Content]]] = {
     "docx": _docx,
     "epub": _epub,
-    "pdf": lambda data, skips: iter([pdf_text(data, skips)]),
+    "pdf": lambda data, skips: [pdf_text(data, skips)],
     "xlsx": _xlsx,
 }

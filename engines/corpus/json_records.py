@@ -17,8 +17,8 @@ _ROLES = ("role", "from")
 
 
 def is_json(source: Source) -> bool:
-    suffixes = (".json", ".jsonl", ".ndjson")
-    return source.name.lower().endswith(suffixes) or bool(_START.match(source.text))
+    is_named = source.name.lower().endswith((".json", ".jsonl", ".ndjson"))
+    return source.table is None and (is_named or bool(_START.match(source.text)))
 
 
 def json_records(source: Source) -> Iterator[Record]:

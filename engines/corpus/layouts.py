@@ -1,7 +1,5 @@
 """The names of the ways in which documents stand in a text."""
 
-from collections.abc import Iterable, Iterator
-from itertools import groupby
 from typing import Literal, NamedTuple
 
 from inkwright.language import say
@@ -28,14 +26,3 @@ def described(layout: Layout) -> str:
         "play": say("speeches under their speakers' names"),
     }
     return f"{layout} ({meanings[layout]})"
-
-
-def blocks_of(rows: Iterable[str]) -> Iterator[list[str]]:
-    """The runs of rows between blank ones."""
-    return (list(run) for is_text, run in groupby(rows, bool) if is_text)
-
-
-def share(answers: Iterable[object]) -> float:
-    """How many of them are true, from 0 to 1."""
-    truths = [bool(answer) for answer in answers]
-    return sum(truths) / len(truths) if truths else 0

@@ -2,19 +2,18 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import chain, islice, pairwise
 from typing import NamedTuple
 
 from inkwright.engines.corpus.files import Source
 from inkwright.engines.corpus.json_records import is_json, json_records
-from inkwright.engines.corpus.layouts import share
+from inkwright.engines.corpus.rows import share
 from inkwright.engines.corpus.skips import Skips
-from inkwright.engines.corpus.tables import Record, is_table, table_records
+from inkwright.engines.corpus.tables import Fits, Record, is_table, table_records
 from inkwright.language import say
 from inkwright.models.errors import InkwrightError
 
-MAX_LINE_CHARACTERS = 1_000_000  # Except in JSON, which is often all one line.
 MAX_TITLE_CHARACTERS = 200
 
 _SAMPLE_RECORDS = 1_000
@@ -28,9 +27,7 @@ _TITLES = [  # The best first. A 词 goes by its tune.
     re.compile(r"(song|track|poem|story|book)[ _]?(name)?|name", re.IGNORECASE),
 ]
 _IDENTIFIER = re.compile(r".*(id|number|[编編序][号號])", re.IGNORECASE)
-_UNTELLING = re.compile(r"\d+|[A-Z]")  # A column's name, where the table gave it none.
-
-Fits = Callable[[str], bool]
+_UNNAMED = re.compile(r"\d+|[A-Z]")  # A column's name, where the table gave it none.
 
 
 class Entry(NamedTuple):
@@ -40,7 +37,7 @@ class Entry(NamedTuple):
 
 
 def has_records(source: Source) -> bool:
-    return (source.table is None and is_json(source)) or is_table(source)
+    return is_json(source) or is_table(source)
 
 
 def require_fields(sources: Sequence[Source], field: str | None) -> None:
@@ -52,11 +49,7 @@ def require_fields(sources: Sequence[Source], field: str | None) -> None:
 
 def entries_of(source: Source, fits: Fits, field: str | None, skips: Skips) -> Iterator[Entry]:
     """The values of `field`, or else of the field whose content `fits`."""
-    if source.table is None and is_json(source):
-        records = json_records(source)
-    else:
-        require_short_lines(source)
-        records = table_records(source, fits, field, skips)
+    records = json_records(source) if is_json(source) else table_records(source, fits, field, skips)
     sample = list(islice(filter(None, records), _SAMPLE_RECORDS))
     columns: dict[str, list[str]] = defaultdict(list)
     for record in sample:
@@ -85,18 +78,6 @@ def entries_of(source: Source, fits: Fits, field: str | None, skips: Skips) -> I
             yield Entry(text, heading, key)
 
 
-def require_short_lines(source: Source) -> None:
-    text, start = source.text, 0
-    while len(text) - start > MAX_LINE_CHARACTERS:
-        start = text.rfind("\n", start, start + MAX_LINE_CHARACTERS + 1) + 1
-        if not start:
-            raise InkwrightError(
-                "{name} has a line of over {most:,} characters.",
-                name=source.name,
-                most=MAX_LINE_CHARACTERS,
-            )
-
-
 def _text_fields(
     file: str, columns: dict[str, list[str]], sample: list[Record], fits: Fits, field: str | None
 ) -> list[str]:
@@ -112,9 +93,7 @@ def _text_fields(
     most = max(sizes, default=0)
     if not most:  # Each cell may be one line of a poem, and a lone column is the text.
         everything = list(columns)
-        is_lone = (
-            len(columns) == 1 and share(len(text) > 3 for text in columns[everything[0]]) > 0.2
-        )
+        is_lone = len(columns) == 1 and share(len(v) > 3 for v in columns[everything[0]]) > 0.2
         is_text = is_lone or _fitting_size(sample, everything, fits)
         candidates, sizes = ([everything], [1]) if is_text else ([], [])
     if field is not None and candidates:
@@ -150,7 +129,7 @@ def _title_field(columns: dict[str, list[str]], text_fields: list[str]) -> str:
             return named
     short = [
         name
-        for name in filter(_UNTELLING.fullmatch, others)
+        for name in filter(_UNNAMED.fullmatch, others)
         if share(len(value) < 60 and any(map(str.isalpha, value)) for value in columns[name]) > 0.8
     ]
     return max(short, key=lambda name: len(set(columns[name])), default="")

@@ -8,12 +8,13 @@ from itertools import chain, islice
 from statistics import median_high
 
 from inkwright.engines.corpus.files import Source
-from inkwright.engines.corpus.layouts import share
+from inkwright.engines.corpus.rows import share
 from inkwright.engines.corpus.skips import Skips
 from inkwright.language import say
 from inkwright.models.errors import InkwrightError
 
 Record = dict[str, str]
+Fits = Callable[[str], bool]  # Whether a value is the kind of text that an engine learns.
 
 MAX_COLUMNS = 1_000
 
@@ -41,9 +42,7 @@ def is_table(source: Source) -> bool:
     return are_labels and any(map(_TEXT_LABEL.fullmatch, header))
 
 
-def table_records(
-    source: Source, fits: Callable[[str], bool], field: str | None, skips: Skips
-) -> Iterator[Record]:
+def table_records(source: Source, fits: Fits, field: str | None, skips: Skips) -> Iterator[Record]:
     """A column without a name of its own has its number for one."""
     rows = _checked(source.name, _csv_rows(source.text) if source.table is None else source.table)
     head = list(islice(rows, _SAMPLE_ROWS))
@@ -60,7 +59,7 @@ def table_records(
         yield {name: cell for name, cell in zip(names, cells, strict=False) if cell.strip()}
 
 
-def _first_record(head: list[list[str]], fits: Callable[[str], bool], field: str | None) -> int:
+def _first_record(head: list[list[str]], fits: Fits, field: str | None) -> int:
     """The header is the first full row of labels that do not recur, with no text above it."""
     filled = [[cell.strip() for cell in row if cell.strip()] for row in head]
     usual = median_high(map(len, filled)) if filled else 0
@@ -74,7 +73,7 @@ def _first_record(head: list[list[str]], fits: Callable[[str], bool], field: str
             is_phrase = usual == 1 and not cells[0].isidentifier()
             if any(map(fits, cells)) or is_phrase or not are_labels:
                 break
-            if are_labels and share(uses[cell] == 1 for cell in cells) > 0.7:
+            if share(uses[cell] == 1 for cell in cells) > 0.7:
                 is_poem = not "".join(cells).isascii() and fits("\n".join(cells))
                 return 0 if is_poem else number
     return 0

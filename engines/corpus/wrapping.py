@@ -5,11 +5,8 @@ from collections.abc import Iterable, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from inkwright.engines.corpus.layouts import share
+from inkwright.engines.corpus.rows import SENTENCE_MARKS, ends_a_sentence, is_capitalised, share
 from inkwright.han import HAN
-
-SENTENCE_MARKS = ".!?…。！？।؟"
-CLOSERS = "\"'”’」』)）]*_ "
 
 _UNSPACED = re.compile(f"[{HAN}\u3000-\u30ff\uff00-\uffef]")  # Chinese and Japanese.
 _SENTENCE_MARK = re.compile(f"[{SENTENCE_MARKS}]")
@@ -31,8 +28,8 @@ class Wrapping(NamedTuple):
 def wrapping_of(rows: Sequence[str]) -> Wrapping:
     """Wrapped rows break in mid-sentence, near one width. Verse starts its rows with capitals."""
     pairs = [(row, following) for row, following in pairwise(rows) if row and following]
-    unfinished = [(row, following) for row, following in pairs if not is_closed(row, ":：，；")]
-    run_on = [(row, following) for row, following in unfinished if not is_capital(following)]
+    unfinished = [pair for pair in pairs if not ends_a_sentence(pair[0], ":：，；")]
+    run_on = [(row, following) for row, following in unfinished if not is_capitalised(following)]
     sentences = sum(len(_SENTENCE_MARK.findall(row)) for row in rows)
     if 4 * len(run_on) <= len(pairs) or _ROWS_A_SENTENCE * sentences < len(pairs):
         return Wrapping()
@@ -40,15 +37,6 @@ def wrapping_of(rows: Sequence[str]) -> Wrapping:
     if len(wide.encode()) not in _WIDTHS_IN_BYTES:
         return Wrapping()
     return Wrapping(len(wide), share(Wrapping(len(wide)).is_full(*pair) for pair in run_on))
-
-
-def is_closed(row: str, other_marks: str = "") -> bool:
-    """Whether it ends a sentence."""
-    return row.rstrip(CLOSERS).endswith((*SENTENCE_MARKS, *other_marks))
-
-
-def is_capital(row: str) -> bool:
-    return row.lstrip(" \t\"'“‘(_*")[:1].isupper()
 
 
 def joined(rows: Iterable[str]) -> str:

@@ -284,14 +284,30 @@ LOWERS = [
         ["{}\n{}"],
         ["【上联】{} 【下联】{}"],
         ["上联：{}\n下联：{}\n"],
+        [
+            "上联：{}\n下联：{}\n横批：万象更新\n赏析：此联对仗工整，气象开阔，写边塞之景，如在目前。\n"
+        ],
         ["{1}", "{0}"],
     ],
-    ids=["rows", "spaces", "two-rows", "labels", "labelled-rows", "two-files"],
+    ids=["rows", "spaces", "two-rows", "labels", "labelled-rows", "annotated", "two-files"],
 )
 def test_couplets_are_documents_of_their_own(templates):
     texts = ["\n".join(map(template.format, UPPERS, LOWERS)) + "\n" for template in templates]
     corpus = read_poems([Source("a.txt", text) for text in texts])
     assert corpus.documents == list(map(to_model_script, map("{}，{}。".format, UPPERS, LOWERS)))
+
+
+def test_couplets_with_labels_are_read_in_records_too():
+    records = [{"text": text} for text in map("上联：{}\n下联：{}".format, UPPERS, LOWERS)]
+    couplets = map("{}，{}。".format, UPPERS, LOWERS)
+    assert poems_in(json.dumps(records), "a.json").documents == list(map(to_model_script, couplets))
+
+
+def test_one_labelled_couplet_leaves_the_poems_around_it_whole():
+    poems = frontier_poems(12)
+    text = f"{LAYOUTS['blocks.txt'](poems)}\n上联：{UPPERS[0]}\n下联：{LOWERS[0]}"
+    corpus = poems_in(text)
+    assert corpus.documents == list(map(to_model_script, poems))
 
 
 def test_a_record_is_one_poem_whatever_gaps_it_has():

@@ -2,11 +2,13 @@
 
 import re
 from collections.abc import Sequence
+from itertools import chain
 
 from inkwright.engines.corpus.documents import MIN_DOCUMENTS
-from inkwright.engines.corpus.layouts import share
+from inkwright.engines.corpus.rows import share
 from inkwright.engines.corpus.skips import Skips
-from inkwright.engines.poem.prosody.book import tones
+from inkwright.engines.poem.corpus.commentary import without_commentary
+from inkwright.engines.poem.prosody.book import Reading, tones
 from inkwright.engines.poem.prosody.books import find_book
 from inkwright.engines.poem.prosody.tones import EITHER, LEVEL
 from inkwright.engines.poem.verse import NOTE, lengths_of, tidy
@@ -18,17 +20,27 @@ _LABELLED = re.compile(
     r"([【\[]?上[联聯][】\]:：]+)\s{0,9}([^\n]{1,300}?)\s{0,9}([【\[]?下[联聯][】\]:：]+)([^\n]+)"
 )
 _SAMPLE = 200
+_OPENING = 20_000  # Characters.
 _MOST = 0.8
 
 
-def without_labels(text: str, skips: Skips) -> str:
-    """With a row for each couplet whose halves were labelled 上联 and 下联."""
+def are_labelled(text: str) -> bool:
+    """Whether it is mostly couplets labelled 上联 and 下联, and not poems with a few among them."""
+    opening = text[:_OPENING]
+    if not (labelled := "".join(chain.from_iterable(_LABELLED.findall(opening)))):
+        return False
+    others = without_commentary(_LABELLED.sub("", opening).split("\n"), Skips())
+    return len(labelled) > sum(map(len, others))
+
+
+def without_labels(skips: Skips, text: str) -> str:
+    """With a row for each couplet."""
 
     def row(found: re.Match[str]) -> str:
         skips.add(say("labels"), f"{found[1]} {found[3]}")
         return couplet(found[2], found[4])
 
-    return _LABELLED.sub(row, text) if "下联" in text or "下聯" in text else text
+    return _LABELLED.sub(row, text) if are_labelled(text) else text
 
 
 def couplet(upper: str, lower: str) -> str:
@@ -36,6 +48,10 @@ def couplet(upper: str, lower: str) -> str:
     notes = "".join(f"（{note.strip('（()）')}）" for note in NOTE.findall(f"{upper}\n{lower}"))
     first, second = ("，".join(lines_of(tidy(half))) for half in (upper, lower))
     return f"{first}{'；' if '，' in first else '，'}{second}。{notes}"
+
+
+def final_readings(row: str) -> list[Reading]:
+    return find_book().readings(tidy(row)[-2:-1] or " ", traditional=False)
 
 
 def are_whole(rows: Sequence[str]) -> bool:
@@ -70,5 +86,5 @@ def are_bare(rows: Sequence[str]) -> bool:
 
 def level_share(rows: Sequence[str]) -> float:
     """Among those whose last character has only one tone."""
-    ends = (tones(find_book().readings(tidy(row)[-2:-1] or " ", False)) for row in rows[:_SAMPLE])
+    ends = (tones(final_readings(row)) for row in rows[:_SAMPLE])
     return share(tone == LEVEL for tone in ends if tone != EITHER)

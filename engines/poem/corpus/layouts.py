@@ -6,12 +6,13 @@ from itertools import groupby, pairwise
 from statistics import median
 
 from inkwright.engines.corpus.documents import MIN_DOCUMENTS
-from inkwright.engines.corpus.layouts import Fit, Layout, share
+from inkwright.engines.corpus.layouts import Fit, Layout
+from inkwright.engines.corpus.rows import share
 from inkwright.engines.poem.corpus import couplets
 from inkwright.engines.poem.corpus.sections import Section
 from inkwright.engines.poem.corpus.titles import cells_of, is_tune
 from inkwright.engines.poem.prosody.books import find_book
-from inkwright.engines.poem.verse import lengths_of, tidy
+from inkwright.engines.poem.verse import lengths_of
 
 LAYOUTS: list[Layout] = ["lines", "blocks", "titled", "stanzas", "couplets"]
 
@@ -42,18 +43,13 @@ def detect(sample: Sequence[Section], may_hide_titles: bool, is_whole_corpus: bo
     rows = [row for group in groups for row in group[:_SAMPLE]]
     shapes = [lengths_of(row[:1000]) for row in rows[:: len(rows) // _SAMPLE + 1]]
     is_too_few = is_whole_corpus and len(groups) < MIN_DOCUMENTS
-    if (
-        may_hide_titles
-        and 2 * titled < len(blocks)
-        and len(blocks) > 1
-        and (fit := _titles_in(blocks))
-    ):
+    may_be_titled = may_hide_titles and len(blocks) > max(1, 2 * titled)
+    if may_be_titled and (fit := _titles_in(blocks)):
         return fit
     if median(map(len, shapes)) >= 4:
         if size > _MOST_STANZAS or (size > 2 and is_too_few and not titled):
-            return Fit(
-                whole if titled and not is_whole_corpus and size < _MOST_ROWS / 4 else "lines"
-            )
+            is_one_long_poem = titled and not is_whole_corpus and size < _MOST_ROWS / 4
+            return Fit(whole if is_one_long_poem else "lines")
         return _poems_or_stanzas(groups, shapes, size, whole)
     is_labelled = any(_OF_COUPLETS.search("".join(section.headings)) for section in sections[:3])
     are_many = size >= MIN_DOCUMENTS and is_too_few and (is_labelled or not titled)
@@ -80,8 +76,7 @@ def _poems_or_stanzas(
 
 
 def _rhyme(row: str) -> int:
-    book = find_book()
-    return book.rhyme_mask(book.readings(tidy(row)[-2:-1] or " ", False))
+    return find_book().rhyme_mask(couplets.final_readings(row))
 
 
 def _titles_in(blocks: list[list[str]]) -> Fit | None:
@@ -138,14 +133,14 @@ def poems_in(section: Section, layout: Layout) -> Iterator[tuple[list[str], str]
             start = 2 if has_authors and len(block) > 2 and len(block[1]) <= 4 else 1
             start = min(start, len(block) - 1)
             yield [c for row in block[:start] for c in cells_of(row)], "\n".join(block[start:])
-    elif layout == "blocks" or _is_cycle(section):
+    elif layout == "blocks" or _is_set(section):
         yield from (([], "\n".join(block)) for block in blocks)
     else:
         yield [], "\n".join(section.rows)
 
 
-def _is_cycle(section: Section) -> bool:
-    """Under one title, blocks of a regular shape are poems of their own, except in a 词."""
+def _is_set(section: Section) -> bool:
+    """组诗: under one title, blocks of a regular shape are poems of their own, except in a 词."""
     shapes = (lengths_of("\n".join(block)) for block in section.blocks)
     are_regular = len(section.blocks) > 1 and all(map(_is_regular, shapes))
     if not are_regular or any(map(is_tune, section.headings)):

@@ -2,14 +2,14 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from functools import partial
 from itertools import chain, islice
 
 from inkwright.engines.corpus.documents import MIN_DOCUMENTS, Corpus
 from inkwright.engines.corpus.files import Source
 from inkwright.engines.corpus.layouts import Fit, Layout
 from inkwright.engines.corpus.reader import CorpusReader, Extract
-from inkwright.engines.corpus.records import MAX_TITLE_CHARACTERS, has_records
+from inkwright.engines.corpus.records import MAX_TITLE_CHARACTERS
 from inkwright.engines.poem import verse
 from inkwright.engines.poem.corpus import couplets, prose
 from inkwright.engines.poem.corpus.layouts import LAYOUTS, detect, poems_in, with_rows_rejoined
@@ -29,30 +29,25 @@ _BARE_LINE_END = re.compile(r"\n(?<=\w\n)")
 
 def read_poems(sources: Sequence[Source], field: str | None = None) -> Corpus:
     """Distinct poems in the model's script, without authors or notes."""
-    reader = _PoemReader(sources, field)
-    for source in sources:
-        reader.read(source)
-    return reader.finish()
+    return _PoemReader(sources, field).read()
 
 
 class _PoemReader(CorpusReader):
+    layouts = LAYOUTS
+
     def __init__(self, sources: Sequence[Source], field: str | None) -> None:
-        super().__init__(LAYOUTS, sources, field)
+        super().__init__(sources, field)
         self._seen: set[int] = set()
         self._script: Script | None = None  # Of the file in hand.
         self._halves: list[tuple[Source, list[str]]] = []  # Files that wait for their partners.
         self._too_long = say("longer than {most:,} characters", most=MAX_POEM_CHARACTERS)
 
-    def unit(self, count: int) -> str:
-        return say("{count:poem|poems}", count=count)
-
-    def read(self, source: Source) -> None:
-        text, self._script = source.text, script_of(source.text[: 10 * _SAMPLE])
-        if not has_records(source):
-            text = couplets.without_labels(text, self.skips)
-        extracts = self.extracts(replace(source, text=text), prose.holds_verse)
+    def read_source(self) -> None:
+        source = self.source
+        self._script = script_of(source.text[: 10 * _SAMPLE])
+        extracts = self.extracts(prose.holds_verse, partial(couplets.without_labels, self.skips))
         head = list(islice(extracts, _SAMPLE))
-        if len(head) == 1 and self._took_halves(source, head[0]):
+        if len(head) == 1 and self._took_halves(head[0]):
             return
         rows = chain.from_iterable([*extract.rows[: 2 * _SAMPLE], ""] for extract in head)
         splitter = SectionSplitter(list(islice(rows, 2 * _SAMPLE)), self.skips)
@@ -62,14 +57,14 @@ class _PoemReader(CorpusReader):
             sections = with_rows_rejoined(sections)
         sample = list(islice(sections, _SAMPLE))
         fit = detect(sample, not splitter.can_tell_titles, not self.has_many_files)
-        layout = self.layout(source, fit if len(text) == len(source.text) else Fit("couplets"))
+        layout = self.choose_layout(Fit("couplets") if couplets.are_labelled(source.text) else fit)
         if prose.opens_with_a_preface(sample):
             self.skips.lose(say("prefaces and other prose"), "\n".join(sample.pop(0).rows))
         picker = TitlePicker([section.headings for section in sample])
         for section in chain(sample, sections):
-            self._gather(section, layout, picker, source)
+            self._gather(section, layout, picker)
 
-    def finish(self) -> Corpus:
+    def finish(self) -> None:
         self._pair_halves()
         poems = self.corpus.documents
         if not poems and self._too_long in self.skips.lost:
@@ -89,17 +84,15 @@ class _PoemReader(CorpusReader):
                 "This is prose, not Chinese verse: the poem engine learns verse,"
                 " and the continue engine prose."
             )
-        return super().finish()
+        self.corpus.unit = say("{count:poem|poems}", count=len(poems))
 
-    def _gather(
-        self, section: Section, layout: Layout, picker: TitlePicker, source: Source
-    ) -> None:
+    def _gather(self, section: Section, layout: Layout, picker: TitlePicker) -> None:
         title = self._title(section.headings, picker if section.blocks else None)
         if prose.has_own_preface(section, title):
             self.skips.lose(say("prefaces and other prose"), "\n".join(section.blocks.pop(0)))
         for headings, text in poems_in(section, layout):
             own_title = self._title(headings, TitlePicker([headings])) if headings else title
-            self._keep(text, own_title, source, layout == "couplets")
+            self._keep(text, own_title, is_couplet=layout == "couplets")
 
     def _title(self, headings: list[str], picker: TitlePicker | None) -> str:
         headings = picker.without_authors(headings) if picker else headings
@@ -112,7 +105,7 @@ class _PoemReader(CorpusReader):
                 skip(say("authors and other headings"), heading)
         return title
 
-    def _keep(self, text: str, title: str, source: Source, is_couplet: bool = False) -> None:
+    def _keep(self, text: str, title: str, is_couplet: bool) -> None:
         skips, whole = self.skips, f"{text} {title}"
         if len(text) > MAX_POEM_CHARACTERS:
             return skips.lose(self._too_long, whole)
@@ -131,43 +124,43 @@ class _PoemReader(CorpusReader):
         if (words := hash("".join(lines_of(poem)))) in self._seen:
             return skips.add(say("repeated"), whole)
         self._seen.add(words)
-        return self.add(poem, title, source)
+        return self.add(poem, title)
 
-    def _took_halves(self, source: Source, extract: Extract) -> bool:
+    def _took_halves(self, extract: Extract) -> bool:
         """With no punctuation to go by, a short half would otherwise pass for a title."""
-        if source.layout not in (None, "couplets") or not all(extract.rows[1:MIN_DOCUMENTS]):
+        if self.source.layout not in (None, "couplets") or not all(extract.rows[1:MIN_DOCUMENTS]):
             return False
         if not couplets.are_bare([closed_up(row) for row in extract.rows[:_SAMPLE]][:-1]):
             return False
         rows = [closed_up(row) for row in extract.rows if row]
         may_alternate = len(rows) % 2 == 0 and not self.has_many_files
         if may_alternate and couplets.are_partners(rows[::2], rows[1::2]):
-            self._keep_couplets(rows[::2], rows[1::2], source)
+            self._keep_couplets(rows[::2], rows[1::2])
         elif couplets.are_halves(rows):
-            self._halves.append((source, rows))
+            self._halves.append((self.source, rows))
         else:
             return False
-        self.layout(source, Fit("couplets"))
+        self.choose_layout(Fit("couplets"))
         return True
 
-    def _keep_couplets(self, uppers: list[str], lowers: list[str], source: Source) -> None:
+    def _keep_couplets(self, uppers: list[str], lowers: list[str]) -> None:
         for upper, lower in zip(uppers, lowers, strict=True):
-            self._keep(couplets.couplet(upper, lower), "", source, is_couplet=True)
+            self._keep(couplets.couplet(upper, lower), "", is_couplet=True)
 
     def _pair_halves(self) -> None:
         """Data sets of couplets keep the upper halves in one file, and the lower in another."""
         while self._halves:
-            source, rows = self._halves.pop(0)
+            self.source, rows = self._halves.pop(0)
             for place, (_, others) in enumerate(self._halves):
                 uppers, lowers = sorted([rows, others], key=couplets.level_share)
                 if len(uppers) == len(lowers) and couplets.are_partners(uppers, lowers):
                     del self._halves[place]
-                    self._keep_couplets(uppers, lowers, source)
+                    self._keep_couplets(uppers, lowers)
                     break
             else:
                 if not self.has_many_files and not self.corpus.documents:
                     raise InkwrightError(
                         "{name} has only half-couplets: add the file with the other halves.",
-                        name=source.name,
+                        name=self.source.name,
                     )
                 self.skips.lose(say("files of half-couplets"), "\n".join(rows))

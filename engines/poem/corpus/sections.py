@@ -6,10 +6,10 @@ from dataclasses import dataclass, field
 from itertools import groupby
 from statistics import median_low
 
-from inkwright.engines.corpus.layouts import blocks_of, share
 from inkwright.engines.corpus.reader import Extract
+from inkwright.engines.corpus.rows import blocks_of, ends_a_sentence, share
 from inkwright.engines.corpus.skips import Skips
-from inkwright.engines.corpus.wrapping import is_closed, wrapping_of
+from inkwright.engines.corpus.wrapping import wrapping_of
 from inkwright.engines.poem.corpus.commentary import without_commentary
 from inkwright.engines.poem.corpus.titles import STOP, Title, cells_of, is_byline, split_title
 from inkwright.engines.poem.verse import NOTE, is_clean, is_couplets, lengths_of, unadorned
@@ -77,7 +77,7 @@ class SectionSplitter:
 
     def sections(self, extract: Extract) -> Iterator[Section]:
         title = [Title(extract.title)] if extract.title else []
-        section = Section([*title], key=extract.key, is_record=extract.kind == "record")
+        section = Section([*title], key=extract.key, is_record=extract.is_record)
         for block in blocks_of(self._rows(extract.rows)):
             is_new_block = True
             for headings, verse in self._parts(block, bool(title)):
@@ -166,7 +166,7 @@ class SectionSplitter:
         lengths = lengths_of(verse)
         if not self.can_tell_titles:
             return "《" in row
-        if _TITLE_FIRST.match(row) and (len(lengths) < 4 or not is_closed(plain)):
+        if _TITLE_FIRST.match(row) and (len(lengths) < 4 or not ends_a_sentence(plain)):
             return not is_couplets(verse)
         if is_mid_sentence or (len(lengths) > 1 and set(lengths) in ({5}, {7})):
             return False

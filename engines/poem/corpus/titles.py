@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 from itertools import islice
 
-from inkwright.engines.corpus.layouts import share
+from inkwright.engines.corpus.rows import share
 from inkwright.engines.poem.prosody.forms import form_named
 from inkwright.engines.poem.verse import is_clean, is_couplets
 from inkwright.han import HAN, HAN_RUN

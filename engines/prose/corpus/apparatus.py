@@ -2,7 +2,7 @@
 
 import re
 
-from inkwright.engines.corpus.wrapping import SENTENCE_MARKS, is_capital, is_closed
+from inkwright.engines.corpus.rows import SENTENCE_MARKS, ends_a_sentence, is_capitalised
 
 EDITORS_TAG = re.compile(r"\[(?:(?:Illustration|Footnote|Sidenote|Pg )[^\[\]]{0,1000}|\d+)\]")
 
@@ -36,7 +36,7 @@ def is_like_a_title(paragraph: str) -> bool:
         return False
     if paragraph.lower() == paragraph.upper():  # A script without capitals.
         return not _ANY_MARK.search(paragraph)
-    is_phrase = not (is_closed(paragraph) or _SENTENCE_WITHIN.search(paragraph))
+    is_phrase = not (ends_a_sentence(paragraph) or _SENTENCE_WITHIN.search(paragraph))
     return paragraph.isupper() or (is_phrase and _is_mostly_capitals(paragraph))
 
 
@@ -49,7 +49,7 @@ def front_matter_length(paragraphs: list[str]) -> int:
     """A Project Gutenberg book opens with credits, a title page, a dedication and contents."""
 
     def is_story(paragraph: str) -> bool:
-        is_sentence = is_closed(paragraph, ":,;—") or "\n" in paragraph
+        is_sentence = ends_a_sentence(paragraph, ":,;—") or "\n" in paragraph
         is_apparatus = _is_mostly_capitals(paragraph) or _PRINTERS_LINE.match(paragraph)
         return is_sentence and not (is_apparatus or _CREDIT.match(paragraph))
 
@@ -62,4 +62,4 @@ def front_matter_length(paragraphs: list[str]) -> int:
 
 def _is_mostly_capitals(paragraph: str) -> bool:
     words = [word for word in paragraph.split() if len(word) > 3] or paragraph.split()
-    return sum(map(is_capital, words)) > 0.6 * len(words)
+    return sum(map(is_capitalised, words)) > 0.6 * len(words)

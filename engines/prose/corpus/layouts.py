@@ -5,8 +5,9 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from statistics import median
 
-from inkwright.engines.corpus.layouts import Fit, Layout, blocks_of, share
-from inkwright.engines.corpus.wrapping import Wrapping, is_capital, is_closed, joined, wrapping_of
+from inkwright.engines.corpus.layouts import Fit, Layout
+from inkwright.engines.corpus.rows import blocks_of, ends_a_sentence, is_capitalised, share
+from inkwright.engines.corpus.wrapping import Wrapping, joined, wrapping_of
 
 LAYOUTS: list[Layout] = ["lines", "wrapped", "verse", "play"]
 LONGEST_VERSE_LINE = 90
@@ -33,7 +34,7 @@ class LayoutParser:
         in_stanzas = sum(len(row) for block in blocks if _is_stanza(block) for row in block)
         is_verse = (
             2 * in_stanzas > sum(map(len, rows))
-            and share(map(is_closed, rows)) < 0.75
+            and _run_on(rows)
             and (len(blocks) > 2 or not is_whole_corpus)
         )
         unwrapped: Layout = "verse" if is_verse else "lines"
@@ -59,6 +60,10 @@ class LayoutParser:
 def _is_speaker(row: str) -> bool:
     is_label = len(row) < _LONGEST_NAME and _SPEAKER.fullmatch(row)
     return bool(is_label) and not row.split()[-1].islower()
+
+
+def _run_on(rows: list[str]) -> bool:
+    return share(map(ends_a_sentence, rows)) < 0.75
 
 
 def _is_stanza(block: list[str]) -> bool:
@@ -87,9 +92,9 @@ def _paragraphs(block: list[str], wrapping: Wrapping) -> Iterator[str]:
     start, margin = 0, min(map(_indent, block))
     for end, (row, following) in enumerate(pairwise(block), 1):
         is_short = not wrapping.is_full(row, following)
-        is_new = _indent(following) > margin and (is_short or is_closed(row, ":："))
+        is_new = _indent(following) > margin and (is_short or ends_a_sentence(row, ":："))
         is_title_next = len(following) < 0.7 * wrapping.width and following[-1].isalpha()
-        is_new = is_new or (is_title_next and is_closed(row) and is_capital(following))
+        is_new = is_new or (is_title_next and ends_a_sentence(row) and is_capitalised(following))
         if is_new or (is_short and not following.lstrip()[0].islower()):
             yield joined(block[start:end])
             start = end
@@ -101,7 +106,7 @@ def _is_poem(block: list[str], wrapping: Wrapping) -> bool:
     if min(indents) and len(indents) > 3:  # It has a shape of its own.
         return True
     is_short = share(not wrapping.is_full(*pair) for pair in pairwise(block)) > 0.7
-    are_lines = share(map(is_closed, block)) < 0.75 and share(map(is_capital, block)) > 0.7
+    are_lines = _run_on(block) and share(map(is_capitalised, block)) > 0.7
     return are_lines and (is_short or min(indents) > 0)
 
 

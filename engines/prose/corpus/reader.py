@@ -7,12 +7,12 @@ from statistics import median
 
 from inkwright.engines.corpus.documents import MIN_DOCUMENTS, Corpus
 from inkwright.engines.corpus.files import Source
-from inkwright.engines.corpus.layouts import Layout, share
+from inkwright.engines.corpus.layouts import Layout
 from inkwright.engines.corpus.markup import Heading, without_emphasis
 from inkwright.engines.corpus.reader import CorpusReader, Extract
 from inkwright.engines.corpus.records import entries_of, has_records, require_fields
+from inkwright.engines.corpus.rows import ends_a_sentence, share
 from inkwright.engines.corpus.skips import Skips
-from inkwright.engines.corpus.wrapping import is_closed
 from inkwright.engines.prose.corpus import apparatus
 from inkwright.engines.prose.corpus.layouts import LAYOUTS, LONGEST_VERSE_LINE, LayoutParser
 from inkwright.language import say
@@ -30,10 +30,7 @@ _SAMPLE_ROWS = 3_000
 
 
 def read_paragraphs(sources: Sequence[Source], field: str | None = None) -> Corpus:
-    reader = _ProseReader(LAYOUTS, sources, field)
-    for source in sources:
-        reader.read(source)
-    return reader.finish()
+    return _ProseReader(sources, field).read()
 
 
 def texts_of(sources: Sequence[Source], field: str | None) -> Iterator[str]:
@@ -47,52 +44,45 @@ def texts_of(sources: Sequence[Source], field: str | None) -> Iterator[str]:
 
 
 class _ProseReader(CorpusReader):
+    layouts = LAYOUTS
     _lists = 0  # Files that are lists of words. Among others, they are kept.
 
-    def unit(self, count: int) -> str:
-        commonest = self.corpus.layouts[:1]
-        if commonest == ["verse"]:
-            return say("{count:stanza|stanzas}", count=count)
-        if commonest == ["play"]:
-            return say("{count:speech|speeches}", count=count)
-        return say("{count:paragraph|paragraphs}", count=count)
-
-    def read(self, source: Source) -> None:
-        extracts = self.extracts(source, _holds_prose)
+    def read_source(self) -> None:
+        extracts = self.extracts(_holds_prose)
         head = list(islice(extracts, _SAMPLE_EXTRACTS))
         sample = _sample(head)
         parser = LayoutParser(sample)
         is_one_text = len(head) == 1 and not self.has_many_files
-        layout = self.layout(source, parser.detect(is_one_text))
-        if not source.layout and _is_list(sample):
+        layout = self.choose_layout(parser.detect(is_one_text))
+        if not self.source.layout and _is_list(sample):
             self._lists += 1
-            if self._lists == self.files:
+            if self._lists == len(self.sources):
                 raise InkwrightError(
                     "This is a list of words or names, not prose: the continue engine learns from"
                     " sentences."
                 )
-        is_punctuated = share(is_closed(row) for row in sample if row) > 0.4
+        is_punctuated = share(ends_a_sentence(row) for row in sample if row) > 0.4
         has_titles = layout in ("wrapped", "verse") or (layout == "lines" and is_punctuated)
         for extract in chain(head, extracts):
-            self._gather(extract, self._paragraphs(extract, parser, layout), has_titles, source)
+            self._gather(extract, self._paragraphs(extract, parser, layout), has_titles)
 
-    def finish(self) -> Corpus:
+    def finish(self) -> None:
         corpus = self.corpus
         if not corpus.documents:
             raise InkwrightError(
                 "There is no prose here: the continue engine learns from sentences."
             )
         if len(corpus.documents) < MIN_DOCUMENTS:  # A story that was saved without its line breaks.
-            whole = [(d, corpus.titles.get(d, ""), corpus.sources[d]) for d in corpus.documents]
-            corpus.documents, corpus.titles, corpus.sources = [], {}, {}
-            for document, title, path in whole:
-                for piece in _divided(document, _SHORT_PIECE):
-                    self.add(piece, title, Source(path, ""))
+            _divide_documents(corpus)
         sample = corpus.documents[:: len(corpus.documents) // _SAMPLE_ROWS + 1]
         lines = "\n".join(sample).split("\n")
         are_short = median(map(len, lines)) <= LONGEST_VERSE_LINE
-        corpus.is_verse = are_short and share(map(is_closed, lines)) < 0.6
-        return super().finish()
+        corpus.is_verse = are_short and share(map(ends_a_sentence, lines)) < 0.6
+        count = len(corpus.documents)
+        corpus.unit = {
+            "verse": say("{count:stanza|stanzas}", count=count),
+            "play": say("{count:speech|speeches}", count=count),
+        }.get(corpus.layouts[0], say("{count:paragraph|paragraphs}", count=count))
 
     def _paragraphs(self, extract: Extract, parser: LayoutParser, layout: Layout) -> list[str]:
         """With the extract's declared headings among them."""
@@ -102,7 +92,7 @@ class _ProseReader(CorpusReader):
                 paragraphs += run
             else:
                 paragraphs += filter(None, map(self._tidy, parser.documents(layout, list(run))))
-        start = apparatus.front_matter_length(paragraphs) if extract.kind == "book" else 0
+        start = apparatus.front_matter_length(paragraphs) if extract.is_book else 0
         for paragraph in paragraphs[:start]:
             self.skips.lose(say("front matter"), paragraph)
         return paragraphs[start:]
@@ -114,16 +104,14 @@ class _ProseReader(CorpusReader):
         text = _DASH.sub("—", text if text.isascii() else straighten(text))
         return "\n".join(filter(None, [" ".join(line.split()) for line in text.split("\n")]))
 
-    def _gather(
-        self, extract: Extract, paragraphs: list[str], has_titles: bool, source: Source
-    ) -> None:
+    def _gather(self, extract: Extract, paragraphs: list[str], has_titles: bool) -> None:
         skips, title, is_titled = self.skips, extract.title, False
-        has_titles = has_titles and extract.kind != "record"
+        has_titles = has_titles and not extract.is_record
         for paragraph in paragraphs:
             if isinstance(paragraph, Heading) or apparatus.is_chapter_heading(paragraph):
                 skips.add(say("headings"), paragraph)
                 title = extract.title or str(paragraph)
-            elif apparatus.is_credit(paragraph, extract.kind == "book"):
+            elif apparatus.is_credit(paragraph, extract.is_book):
                 skips.add(say("credits"), paragraph)
             elif has_titles and apparatus.is_like_a_title(paragraph):
                 skips.lose(say("headings"), paragraph)
@@ -135,7 +123,7 @@ class _ProseReader(CorpusReader):
                     if len(piece) >= _SHORTEST_REPEAT and piece in self.corpus.sources:
                         skips.add(say("repeated"), piece)
                     else:
-                        self.add(piece, title, source)
+                        self.add(piece, title)
                         is_titled = is_titled or self.corpus.titles.get(piece) == extract.title
         if extract.title and not is_titled:
             skips.add(say("headings"), extract.title)
@@ -161,9 +149,18 @@ def _holds_prose(text: str) -> bool:
 def _is_list(sample: list[str]) -> bool:
     def is_item(row: str) -> bool:
         most = 30 if row.lower() != row.upper() else 4
-        return len(row.split()) <= 2 and len(row) <= most and not is_closed(row)
+        return len(row.split()) <= 2 and len(row) <= most and not ends_a_sentence(row)
 
     return share(is_item(row.strip()) for row in sample if row) > 0.9
+
+
+def _divide_documents(corpus: Corpus) -> None:
+    pieces = {whole: _divided(whole, _SHORT_PIECE) for whole in corpus.documents}
+    corpus.documents = [piece for whole in corpus.documents for piece in pieces[whole]]
+    corpus.titles, corpus.sources = (
+        {piece: value for whole, value in by_document.items() for piece in pieces[whole]}
+        for by_document in (corpus.titles, corpus.sources)
+    )
 
 
 def _divided(paragraph: str, most: int) -> list[str]:
