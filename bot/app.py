@@ -61,7 +61,7 @@ class App:
     def training(self) -> "Training":
         from inkwright.bot.services.training import Training  # A poem need not wait for this.
 
-        return Training(self.config, self.database, self.models, self._workers)
+        return Training(self.config, self.database, self.settings, self.models, self._workers)
 
     @classmethod
     async def open(cls, config: Config, engines: Engines) -> "App":
@@ -75,7 +75,9 @@ class App:
             ) from error
         database = await Database.open(config.data_dir / FILE_NAME)
         try:
-            return cls(config, engines, database)
+            app = cls(config, engines, database)
+            await app.settings.load()
+            return app
         except BaseException:
             await database.close()
             raise

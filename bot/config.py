@@ -62,6 +62,9 @@ class Config(_Section, frozen=True):
     commands: dict[str, Literal[False] | Annotated[str, Field(min_length=1, max_length=32)]] = {}
     defaults: dict[str, Any] = {}  # Checked against the engines' own options, once they are loaded.
 
+    def checkpoints(self, guild_id: int) -> Path:
+        return self.data_dir / "checkpoints" / str(guild_id)
+
     def offers(self, command: str) -> bool:
         return self.commands.get(command) is not False
 

@@ -14,9 +14,9 @@ _THIS_MACHINE = ("localhost", "127.0.0.1", "::1")
 
 async def serving(app: App, guild_id: int, engine: str) -> str:
     version = await app.models.active(guild_id, engine)
-    names = {model.version: model.name for model in await app.models.versions(guild_id)}
-    if version in names or version in app.models.remote:
-        shown = f"{name} ({version})" if (name := names.get(version)) else version
+    labels = {model.version: model.label for model in await app.models.versions(guild_id)}
+    if version in labels or version in app.models.remote:
+        shown = labels.get(version, version)
     else:
         shown = say("the shipped model") if version == SHIPPED else say("the default model")
     text = say("{engine} uses {model}.", engine=engine, model=shown)

@@ -64,7 +64,7 @@ def scores(trained: Trained) -> str:
 def model_line(model: StoredModel) -> str:
     origin = say(
         "{version}, trained {day} on {documents:,} texts.",
-        version=f"{model.name} ({model.version})" if model.name else model.version,
+        version=model.label,
         day=model.created_at[:10],
         documents=model.documents,
     )

@@ -4,12 +4,13 @@ from enum import Enum, auto
 
 import discord
 
-from inkwright.bot.services.settings import RETRAIN_ROLE, Settings
+from inkwright.bot.services.known_settings import RETRAIN_ROLE
+from inkwright.bot.services.settings import Settings
 from inkwright.language import say
 from inkwright.models.errors import InkwrightError
 
 # Besides files and long replies, these are for a training job that outlasts its interaction.
-NEEDED = discord.Permissions(
+INVITE_PERMISSIONS = discord.Permissions(
     view_channel=True,
     send_messages=True,
     send_messages_in_threads=True,
@@ -24,11 +25,11 @@ class Audience(Enum):
     ADMINS = auto()
 
 
-async def require(audience: Audience, interaction: discord.Interaction, settings: Settings) -> None:
+def require(audience: Audience, interaction: discord.Interaction, settings: Settings) -> None:
     if audience is Audience.ADMINS:
         admin_guild(interaction)
     elif audience is Audience.TRAINERS:
-        await trainer_guild(interaction, settings)
+        trainer_guild(interaction, settings)
 
 
 def admin_guild(interaction: discord.Interaction) -> int:
@@ -40,19 +41,19 @@ def admin_guild(interaction: discord.Interaction) -> int:
     return interaction.guild_id
 
 
-async def trainer_guild(interaction: discord.Interaction, settings: Settings) -> int:
+def trainer_guild(interaction: discord.Interaction, settings: Settings) -> int:
     """The server's id, if the user may train and choose its models."""
-    if interaction.guild_id is None or not await is_trainer(interaction, settings):
+    if interaction.guild_id is None or not is_trainer(interaction, settings):
         raise InkwrightError(
             "That needs the Manage Server permission, or the role in the retrain_role setting."
         )
     return interaction.guild_id
 
 
-async def is_trainer(interaction: discord.Interaction, settings: Settings) -> bool:
+def is_trainer(interaction: discord.Interaction, settings: Settings) -> bool:
     if not (interaction.guild_id and isinstance(member := interaction.user, discord.Member)):
         return False
-    role = (await settings.of(interaction.guild_id))[RETRAIN_ROLE]
+    role = settings.of(interaction.guild_id)[RETRAIN_ROLE]
     has_role = role == interaction.guild_id or bool(role and member.get_role(role))
     return has_role or is_admin(interaction)
 
@@ -71,7 +72,7 @@ def is_asker(interaction: discord.Interaction) -> bool:
     return bool(origin and origin.user.id == interaction.user.id)
 
 
-def require_voice(interaction: discord.Interaction) -> None:
+def require_can_send(interaction: discord.Interaction) -> None:
     """Buttons work in a read-only channel too, and must not be a way to post one's words there."""
     held, is_thread = interaction.permissions, isinstance(interaction.channel, discord.Thread)
     may_speak = held.send_messages_in_threads if is_thread else held.send_messages

@@ -34,7 +34,6 @@ COG_NAME = "Inkwright"
 
 Bot = commands.Bot | commands.AutoShardedBot
 
-# Pictures come first: an engine names some of their actions, and must not take another's.
 _FEATURES = (
     Pictures,
     Writing,
@@ -95,15 +94,15 @@ class Inkwright(commands.Cog, name=COG_NAME):
     @commands.Cog.listener()
     async def on_guild_join(self, guild: discord.Guild) -> None:
         if self._bot.is_ready():  # Otherwise `on_ready` is about to take them all at once.
-            await self.app.privacy.joined(guild.id)
+            await self.app.privacy.servers.mark_present([guild.id])
 
     @commands.Cog.listener()
     async def on_guild_remove(self, guild: discord.Guild) -> None:
         """An outage is another event, `on_guild_unavailable`."""
-        await self.app.privacy.left(guild.id)
+        await self.app.privacy.servers.mark_left(guild.id)
 
     async def _route_press(self, interaction: discord.Interaction) -> None:
-        """discord.py can route a button by its id after a restart, but not a box."""
+        """discord.py can route a button by its id after a restart, but not a modal."""
         action, subject = pressed(interaction) or ("", "")
         if handler := self._presses.get(action):
             await self._dispatcher.dispatch(interaction, partial(handler, interaction, subject))

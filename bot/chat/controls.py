@@ -1,12 +1,14 @@
-"""Buttons, menus and boxes that work after a restart, because their ids say all that they do."""
+"""Buttons, menus and modals that work after a restart, because their ids say all that they do."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 import discord
 
 _ID = re.compile(r"inkwright:(?P<action>\w+):(?P<subject>[\w.-]+)")
+
+Control = discord.ui.Item[Any]
 
 
 def button(
@@ -14,19 +16,17 @@ def button(
     action: str,
     subject: str | int,
     style: discord.ButtonStyle = discord.ButtonStyle.secondary,
-) -> discord.ui.Item[Any]:
+) -> Control:
     return discord.ui.Button(label=label[:80], custom_id=_id(action, subject), style=style)
 
 
-def menu(
-    placeholder: str, labels: Mapping[int, str], action: str, subject: str | int
-) -> discord.ui.Item[Any]:
+def menu(placeholder: str, labels: Mapping[int, str], action: str, subject: str | int) -> Control:
     options = [discord.SelectOption(label=text[:100], value=str(n)) for n, text in labels.items()]
     custom_id = _id(action, subject)
     return discord.ui.Select(custom_id=custom_id, placeholder=placeholder, options=options[:25])
 
 
-def view_of(*controls: discord.ui.Item[Any]) -> discord.ui.View:
+def view_of(controls: Iterable[Control]) -> discord.ui.View:
     view = discord.ui.View(timeout=None)
     for control in controls:
         view.add_item(control)
@@ -34,15 +34,15 @@ def view_of(*controls: discord.ui.Item[Any]) -> discord.ui.View:
     return view
 
 
-def box(
+def modal(
     title: str, inputs: Mapping[str, discord.ui.TextInput[Any]], action: str, subject: str | int
 ) -> discord.ui.Modal:
     """`inputs` are by their labels."""
-    modal = discord.ui.Modal(title=title[:45], custom_id=_id(action, subject))
+    built = discord.ui.Modal(title=title[:45], custom_id=_id(action, subject))
     for label, text_input in inputs.items():
-        modal.add_item(discord.ui.Label(text=label[:45], component=text_input))
-    modal.stop()
-    return modal
+        built.add_item(discord.ui.Label(text=label[:45], component=text_input))
+    built.stop()
+    return built
 
 
 def pressed(interaction: discord.Interaction) -> tuple[str, str] | None:
@@ -59,7 +59,7 @@ def chosen(interaction: discord.Interaction) -> int:
 
 
 def filled_in(interaction: discord.Interaction) -> dict[str, str]:
-    """What was typed into a box, by the id of each input."""
+    """What was typed into a modal, by the id of each input."""
     data: Any = interaction.data
     inputs = (label["component"] for label in data["components"])
     return {each["custom_id"]: each.get("value") or "" for each in inputs}

@@ -6,6 +6,7 @@ import re
 import traceback
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
+from typing import cast
 
 import aiohttp
 import discord
@@ -13,16 +14,16 @@ import discord
 from inkwright.bot.app import App
 from inkwright.bot.chat.access import missing_permissions
 from inkwright.bot.chat.markup import pages, runs
-from inkwright.bot.chat.replies import NO_PINGS, caller_of, reply
+from inkwright.bot.chat.replies import NO_PINGS, guild_of, reply
 from inkwright.bot.chat.translator import language_of
-from inkwright.bot.services.settings import LANGUAGE
+from inkwright.bot.services.known_settings import LANGUAGE
 from inkwright.engines.protocol import GentleRefusal
 from inkwright.language import Language, say, speaking
 from inkwright.models.errors import InkwrightError
 
 DISCORD_TROUBLE = (discord.HTTPException, aiohttp.ClientError, ConnectionError, TimeoutError)
 
-_SECONDS_TO_APOLOGISE = 5
+_SECONDS_TO_REFUSE = 5
 
 log = logging.getLogger(__name__)
 
@@ -32,7 +33,7 @@ class Dispatcher:
         self.app = app
         self._in_flight: set[asyncio.Future[None]] = set()
         self._is_closing = False
-        self._door = asyncio.Lock()
+        self._arriving = asyncio.Lock()
 
     async def dispatch(
         self, interaction: discord.Interaction, work: Callable[[], Awaitable[None]]
@@ -42,16 +43,15 @@ class Dispatcher:
         self._in_flight.add(finished)
         try:
             # A burst comes in one at a time, so the loop's turns stay short.
-            async with self._door:
+            async with self._arriving:
                 await asyncio.sleep(0)
-            language = await self.language(caller_of(interaction).guild_id, interaction.locale)
-            with speaking(language):
+            with speaking(self.language(guild_of(interaction), interaction.locale)):
                 try:
                     if self._is_closing:
                         raise InkwrightError("Inkwright is restarting: try again in a moment.")
                     await work()
                 except Exception as error:
-                    await self._apologise(interaction, error)
+                    await self._report(interaction, error)
         finally:
             self._in_flight.discard(finished)
             finished.set_result(None)
@@ -61,11 +61,11 @@ class Dispatcher:
         self._is_closing = True
         await self._let_finish(self.app.config.serving.timeout_seconds)
         self.app.router.reject_waiting()
-        await self._let_finish(_SECONDS_TO_APOLOGISE)
+        await self._let_finish(_SECONDS_TO_REFUSE)
 
-    async def language(self, guild_id: int, locale: discord.Locale | None) -> Language:
-        chosen: Language = (await self.app.settings.of(guild_id))[LANGUAGE]
-        return language_of(locale) if str(chosen) == "auto" else chosen
+    def language(self, guild_id: int, locale: discord.Locale | None) -> Language:
+        chosen = self.app.settings.of(guild_id)[LANGUAGE]
+        return language_of(locale) if chosen == "auto" else cast(Language, chosen)
 
     def renamed(self, text: str) -> str:
         """With each /command called what the config file calls it."""
@@ -76,7 +76,7 @@ class Dispatcher:
         if self._in_flight:
             await asyncio.wait(self._in_flight, timeout=seconds)
 
-    async def _apologise(self, interaction: discord.Interaction, error: Exception) -> None:
+    async def _report(self, interaction: discord.Interaction, error: Exception) -> None:
         if isinstance(error, discord.Forbidden):
             error = missing_permissions(interaction.app_permissions) or error
         if isinstance(error, GentleRefusal):

@@ -17,7 +17,7 @@ _BEFORE_HINT = " · "
 Handler = Callable[..., Awaitable[None]]
 # From what has been typed to values that would do, each with a hint or "".
 Suggest = Callable[[discord.Interaction, str], Awaitable[Mapping[str, str]]]
-# By action: what to do with the interaction and the subject of a button, menu or box.
+# By action: what to do with the interaction and the subject of a button, menu or modal.
 Presses = dict[str, Callable[[discord.Interaction, str], Awaitable[None]]]
 
 

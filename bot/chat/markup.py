@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from datetime import datetime
+from typing import Literal
 
 import discord
 
@@ -35,6 +37,11 @@ def bold(text: str) -> str:
 def small_print(lines: Iterable[str]) -> str:
     """To go after other text. The lines are Markdown."""
     return "".join(f"\n-# {part}" for line in lines for part in line.splitlines() if part)
+
+
+def timestamp(stored: str, style: Literal["f", "R"]) -> str:
+    """Each reader sees it in their own time zone."""
+    return discord.utils.format_dt(datetime.fromisoformat(stored), style)
 
 
 def length(content: str) -> int:

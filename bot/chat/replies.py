@@ -3,10 +3,11 @@
 import asyncio
 import io
 from collections.abc import Awaitable, Sequence
-from typing import Any, TypeVar
+from typing import TypeVar
 
 import discord
 
+from inkwright.bot.chat.controls import Control, view_of
 from inkwright.bot.chat.markup import pages, runs
 from inkwright.bot.services.caller import INSTALLATION, Caller
 from inkwright.language import say
@@ -18,13 +19,16 @@ _SECONDS_BEFORE_DEFERRING = 0.7  # Most replies are ready sooner, and so take on
 T = TypeVar("T")
 
 
+def guild_of(interaction: discord.Interaction) -> int:
+    return interaction.guild_id or INSTALLATION
+
+
 def caller_of(interaction: discord.Interaction) -> Caller:
     channel = interaction.channel
     thread_parent = getattr(channel, "parent_id", None)
     category = getattr(getattr(channel, "parent", channel), "category_id", None)
     parents = tuple(filter(None, (thread_parent, category)))
-    guild_id = interaction.guild_id or INSTALLATION
-    return Caller(guild_id, interaction.user.id, interaction.channel_id, parents)
+    return Caller(guild_of(interaction), interaction.user.id, interaction.channel_id, parents)
 
 
 def is_on_private_message(interaction: discord.Interaction) -> bool:
@@ -36,7 +40,7 @@ async def reply(
     content: str,
     *,
     private: bool = False,
-    view: discord.ui.View | None = None,
+    controls: Sequence[Control] = (),
     embeds: Sequence[discord.Embed] = (),
     files: Sequence[discord.File] = (),
 ) -> None:
@@ -44,6 +48,7 @@ async def reply(
 
     So after `response.defer()` on a button, it replaces the message that the button is on.
     """
+    view = view_of(controls) if controls else None
     if files and not interaction.response.is_done():  # An upload can take over three seconds.
         await interaction.response.defer(ephemeral=private, thinking=True)
     if interaction.response.is_done():
@@ -51,9 +56,12 @@ async def reply(
             content=content, view=view, embeds=embeds, attachments=files, allowed_mentions=NO_PINGS
         )
     else:
-        extras: dict[str, Any] = {"view": view} if view else {}
         await interaction.response.send_message(
-            content, ephemeral=private, embeds=embeds, allowed_mentions=NO_PINGS, **extras
+            content,
+            ephemeral=private,
+            embeds=embeds,
+            view=view or discord.utils.MISSING,
+            allowed_mentions=NO_PINGS,
         )
 
 

@@ -7,11 +7,10 @@ from typing import Any, NamedTuple
 
 import discord
 
-from inkwright.bot.chat.controls import view_of
 from inkwright.bot.chat.features import Feature
 from inkwright.bot.chat.reading import readable
 from inkwright.bot.chat.replies import caller_of, in_time, reply
-from inkwright.bot.chat.showing import controls, delete_button, shown
+from inkwright.bot.chat.showing import controls_for, delete_button, shown
 from inkwright.bot.services.stories import Origin
 from inkwright.bot.services.writer import not_in_log
 from inkwright.bot.store.log import Entry
@@ -47,7 +46,7 @@ class ResultFeature(Feature):
         if not self.app.config.offers(entry.engine):
             raise InkwrightError("{engine} is turned off on this bot.", engine=entry.engine)
         engine = engine_named(self.app.engines, entry.engine)
-        await self.app.limits.require_open(caller, engine)
+        self.app.limits.require_open(caller, engine)
         return Recalled(engine, entry, entry.result)
 
     async def read(
@@ -83,10 +82,9 @@ class ResultFeature(Feature):
         try:
             entry, _ = await in_time(interaction, writing, private)
             content, embeds, files = shown(interaction, engine, entry, remarks, private)
-            row = controls(engine, entry) if entry.id else [delete_button()] * (not private)
-            view = view_of(*row) if row else None
+            row = controls_for(engine, entry) if entry.id else [delete_button()] * (not private)
             await reply(
-                interaction, content, private=private, view=view, embeds=embeds, files=files
+                interaction, content, private=private, controls=row, embeds=embeds, files=files
             )
         except discord.HTTPException as error:
             if origin:

@@ -1,11 +1,11 @@
 """A result as a Discord message, with its buttons."""
 
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import discord
 
-from inkwright.bot.chat.controls import button, menu
+from inkwright.bot.chat.controls import Control, button, menu
 from inkwright.bot.chat.markup import (
     MAX_CONTENT,
     MAX_EMBED,
@@ -25,8 +25,6 @@ from inkwright.language import say
 
 _QUOTE_SHOWN = 100  # Of a lead that stands in the channel already.
 _SMALL_PRINT_ROOM = 700
-
-Controls = list[discord.ui.Item[Any]]
 
 
 class Shown(NamedTuple):
@@ -71,7 +69,7 @@ def shown(
     return Shown(whole, files=files)
 
 
-def controls(engine: AnyEngine, entry: Entry) -> Controls:
+def controls_for(engine: AnyEngine, entry: Entry) -> list[Control]:
     """For a new reply, public or a draft."""
     result = entry.result
     assert result
@@ -87,7 +85,7 @@ def controls(engine: AnyEngine, entry: Entry) -> Controls:
         row.append(button(labels[0], "follow", entry.id))
     if not only_judges(engine):
         row.append(button(say("Try again"), "again", entry.id))
-    row += ways_to_look(engine, entry)
+    row += read_only_buttons(engine, entry)
     if not is_draft:
         row.append(delete_button(entry.id))
     if len(labels) > 1:
@@ -95,8 +93,7 @@ def controls(engine: AnyEngine, entry: Entry) -> Controls:
     return row
 
 
-def ways_to_look(engine: AnyEngine, entry: Entry) -> Controls:
-    """The buttons that change nothing."""
+def read_only_buttons(engine: AnyEngine, entry: Entry) -> list[Control]:
     traits, row = traits_of(engine), []
     if traits.tells_stories and entry.state == "posted":
         row.append(button(say("Read it all"), "read", entry.id))
@@ -108,11 +105,11 @@ def ways_to_look(engine: AnyEngine, entry: Entry) -> Controls:
     return row
 
 
-def post_button(entry: Entry) -> discord.ui.Item[Any]:
+def post_button(entry: Entry) -> Control:
     return button(say("Post it"), "post", entry.id, discord.ButtonStyle.success)
 
 
-def delete_button(entry_id: int = 0) -> discord.ui.Item[Any]:
+def delete_button(entry_id: int = 0) -> Control:
     """With no entry, it deletes only the message."""
     return button(say("Delete"), "delete", entry_id)
 

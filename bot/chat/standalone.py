@@ -13,7 +13,7 @@ import aiohttp
 import discord
 from discord.ext import commands
 
-from inkwright.bot.chat.access import NEEDED
+from inkwright.bot.chat.access import INVITE_PERMISSIONS
 from inkwright.bot.chat.cog import COG_NAME, Bot, Inkwright
 from inkwright.bot.chat.gateway import PatientBot, PatientShardedBot, without_retry_traceback
 from inkwright.bot.chat.replies import NO_PINGS
@@ -57,7 +57,7 @@ def make_bot(config: Config) -> Bot:
         await bot.add_cog(Inkwright(bot, config))
         await bot.tree.set_translator(Translator())
         await _sync_if_changed(bot, config.data_dir / "synced-commands")
-        invite = discord.utils.oauth_url(bot.application_id or 0, permissions=NEEDED)
+        invite = discord.utils.oauth_url(bot.application_id or 0, permissions=INVITE_PERMISSIONS)
         log.info("Invite the bot with %s", invite)
 
     return bot

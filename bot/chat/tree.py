@@ -21,7 +21,7 @@ from inkwright.bot.chat.features import (
     label_of,
     value_of,
 )
-from inkwright.bot.chat.replies import caller_of
+from inkwright.bot.chat.replies import guild_of
 from inkwright.bot.parameters import Parameter
 from inkwright.engines.running.registry import engine_names
 from inkwright.language import speaking
@@ -88,7 +88,7 @@ def _slash_command(
     dispatcher: Dispatcher, command: Command
 ) -> app_commands.Command[Any, ..., None]:
     async def handle(interaction: discord.Interaction, values: dict[str, Any]) -> None:
-        await require(command.audience, interaction, dispatcher.app.settings)
+        require(command.audience, interaction, dispatcher.app.settings)
         for name in command.suggestions:
             values[name] = values[name] and value_of(values[name])
         await command.handler(interaction, **values)
@@ -113,10 +113,9 @@ def _slash_command(
 
 def _autocomplete(dispatcher: Dispatcher, audience: Audience, suggest: Suggest) -> Any:
     async def callback(interaction: discord.Interaction, typed: str) -> list[Any]:
-        language = await dispatcher.language(caller_of(interaction).guild_id, interaction.locale)
         try:
-            await require(audience, interaction, dispatcher.app.settings)
-            with speaking(language):
+            require(audience, interaction, dispatcher.app.settings)
+            with speaking(dispatcher.language(guild_of(interaction), interaction.locale)):
                 hints = await suggest(interaction, value_of(typed))
         except InkwrightError:
             return []

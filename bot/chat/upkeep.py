@@ -24,10 +24,10 @@ class Upkeep:
         async with self._turn:
             if self._is_stopped:
                 return
-            present = [guild.id for guild in self._client.guilds]
-            await self._privacy.roll_call(present, self._is_on_my_shards)
             if not self._tidy.is_running():
                 self._tidy.start()
+            present = [guild.id for guild in self._client.guilds]
+            await self._privacy.record_presence(present, self._is_on_my_shards)
         await self._tidy()
 
     async def stop(self) -> None:

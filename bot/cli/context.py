@@ -32,7 +32,7 @@ model_option = click.option(
 
 
 @dataclass(frozen=True)
-class Shell:
+class Cli:
     app: App
     guild: int | None
     as_json: bool
@@ -65,7 +65,7 @@ async def open_app(path: Path | None, engines: Engines, needs_data: bool = False
     return await App.open(config, engines)
 
 
-def with_shell(
+def with_app(
     command: Callable[..., Coroutine[Any, Any, None]], needs_data: bool = False
 ) -> Callable[..., None]:
     """Run an async command with the app open, and give it the options that all of them take."""
@@ -88,7 +88,7 @@ def with_shell(
         async def opened() -> None:
             app = await open_app(config, engines(), needs_data)
             try:
-                await command(Shell(app, guild, as_json), **options)
+                await command(Cli(app, guild, as_json), **options)
             finally:
                 await app.close()
 
@@ -98,7 +98,7 @@ def with_shell(
 
 
 # For commands that would only seem to succeed on a new, empty folder.
-with_stored_data = functools.partial(with_shell, needs_data=True)
+with_stored_data = functools.partial(with_app, needs_data=True)
 
 
 def as_click_option(parameter: Parameter) -> click.Option:

@@ -84,7 +84,7 @@ async def _examine(config: Path | None, online: bool, report: _Report) -> None:
         with report.checking(f"data folder {app.config.data_dir}"):
             _require_room(app.config.data_dir)
             require_one_owner(app.config.data_dir)
-        for model in await StoredModels(app.database).everyones():
+        for model in await StoredModels(app.database).all():
             with report.checking(f"model {model.version} of server {model.guild_id}"):
                 load_model(engine_named(engines, model.engine), app.models.folder / model.version)
         for remote in app.models.remote.values():

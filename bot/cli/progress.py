@@ -5,7 +5,7 @@ from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn
 
 from inkwright.bot import reports
 from inkwright.bot.cli.output import harmless
-from inkwright.bot.services.training import Status
+from inkwright.bot.services.job_status import JobStatus
 
 
 class ProgressBar(Progress):
@@ -19,7 +19,7 @@ class ProgressBar(Progress):
         self._said: set[str] = set()
         self._tenths = -1
 
-    async def watch(self, status: Status) -> None:
+    async def watch(self, status: JobStatus) -> None:
         messages = ["Waiting for another training job to end."] * bool(status.jobs_ahead)
         if status.found:
             messages += [reports.found(status.found), *reports.skipped(status.found)]

@@ -6,12 +6,11 @@ from typing import Any, get_args
 import click
 
 from inkwright.bot import reports
-from inkwright.bot.cli.context import Shell, as_click_option, model_option, with_shell
+from inkwright.bot.cli.context import Cli, as_click_option, model_option, with_app
 from inkwright.bot.cli.output import note
 from inkwright.bot.cli.ownership import require_own
 from inkwright.bot.parameters import parameters_of, validated
-from inkwright.bot.services.settings import blocklist_of
-from inkwright.bot.services.training import Order
+from inkwright.bot.services.training import TrainingRequest
 from inkwright.engines.corpus.files import read_sources
 from inkwright.engines.corpus.layouts import Layout
 from inkwright.engines.running.registry import as_learner, engine_named
@@ -30,9 +29,9 @@ _FILE = click.Path(exists=True, dir_okay=False, resolve_path=True, path_type=Pat
     metavar="DIR",
     help="Write the model here, and activate nothing.",
 )
-@with_shell
+@with_app
 async def train(
-    shell: Shell,
+    cli: Cli,
     engine: str,
     files: tuple[Path, ...],
     resume: bool,
@@ -42,18 +41,17 @@ async def train(
     """Teach ENGINE the text in FILES. If the result scores better, it becomes the active model."""
     from inkwright.bot.cli.progress import ProgressBar  # rich is slow to import.
 
-    require_own(shell.app.config.data_dir)
-    order = Order(
-        caller=shell.caller,
-        engine=engine_named(shell.app.engines, engine),
+    require_own(cli.app.config.data_dir)
+    request = TrainingRequest(
+        caller=cli.caller,
+        engine=engine_named(cli.app.engines, engine),
         options=validated(TrainingOptions, options),
         files=list(files),
-        blocklist=blocklist_of(await shell.app.settings.of(shell.guild_id)),
         resume=resume,
         output=output,
     )
     with ProgressBar() as bar:
-        status = await shell.app.training.train(order, bar.watch)
+        status = await cli.app.training.train(request, bar.watch)
     assert status.found
     fields = status.found.model_dump(exclude={"kind"}) | {"activated": status.activated}
     readable = status.outcome
@@ -65,10 +63,10 @@ async def train(
         fields |= trained.model_dump(include={"measure", "before", "after"})
         fields |= {
             "version": status.version,
-            "name": order.options.name,
+            "name": request.options.name,
             "folder": str(status.folder),
         }
-    shell.show(readable, **fields)
+    cli.show(readable, **fields)
 
 
 @click.command("eval")
@@ -77,18 +75,18 @@ async def train(
 @click.option("--field", help="The column or field with the text, if that is unclear.")
 @click.option("--layout", type=click.Choice(get_args(Layout)), help="As for train.")
 @model_option
-@with_shell
+@with_app
 async def evaluate(
-    shell: Shell, name: str, file: Path, field: str | None, layout: Layout | None, model: str | None
+    cli: Cli, name: str, file: Path, field: str | None, layout: Layout | None, model: str | None
 ) -> None:
     """Score ENGINE's model on FILE. Lower is better."""
-    app = shell.app
+    app = cli.app
     engine = engine_named(app.engines, name)
     learner = as_learner(engine)
-    folders = await app.models.folders(shell.guild_id, engine, model)
+    folders = await app.models.folders(cli.guild_id, engine, model)
     _, (version, loaded) = await app.models.load(engine, folders[:1])
     score = await app.executor.run(
         lambda: learner.evaluate(loaded, read_sources([file], layout=layout), field)
     )
     readable = f"{learner.measure.replace('_', ' ')} {reports.figure(score)} ({version})"
-    shell.show(readable, **{learner.measure: score}, model=version)
+    cli.show(readable, **{learner.measure: score}, model=version)

@@ -12,10 +12,10 @@ from typing import Any
 import click
 
 from inkwright.bot.cli.context import (
-    Shell,
+    Cli,
     as_click_option,
     model_option,
-    with_shell,
+    with_app,
 )
 from inkwright.bot.cli.output import note
 from inkwright.bot.parameters import parameters_of, validated
@@ -34,20 +34,20 @@ def engine_command(engine: AnyEngine) -> click.Command:
 
     @click.command(engine.name, help=f"{engine.description}. A TEXT of - is standard input.")
     @model_option
-    @with_shell
+    @with_app
     async def command(
-        shell: Shell, model: str | None, count: int = 1, picture: Path | None = None, **asked: Any
+        cli: Cli, /, model: str | None, count: int = 1, picture: Path | None = None, **asked: Any
     ) -> None:
         drawn = {each.name: value for each in picture_options if (value := asked.pop(each.name))}
         if (picture or drawn) and not (picture and picture.suffix.lower() == ".png"):
             raise InkwrightError("Name a PNG file for the picture, as in --picture poem.png.")
         asked["text"] = _text(asked["text"])
-        async with aclosing(_results(shell, engine, asked, model, count)) as results:
+        async with aclosing(_results(cli, engine, asked, model, count)) as results:
             async for number, entry, result in results:
-                _print(shell, engine, entry, result, separated=number > 1)
+                _print(cli, engine, entry, result, separated=number > 1)
                 if picture:
                     path = picture.with_stem(f"{picture.stem}-{number}") if count > 1 else picture
-                    _save(path, await draw(shell.app, shell.caller, engine, result, drawn))
+                    _save(path, await draw(cli.app, cli.caller, engine, result, drawn))
 
     own = [
         click.Argument(["text"], nargs=-1, required=parameter.required)
@@ -72,16 +72,16 @@ def _text(words: tuple[str, ...]) -> str | None:
 
 
 async def _results(
-    shell: Shell, engine: AnyEngine, asked: dict[str, Any], model: str | None, count: int
+    cli: Cli, engine: AnyEngine, asked: dict[str, Any], model: str | None, count: int
 ) -> AsyncGenerator[tuple[int, Entry, Generation], None]:
     """Numbered from 1. Each is a request of its own, so that its seed alone will write it again."""
     seeds = _seeds(seed_for(validated(engine.options, asked)))
     writing: deque[asyncio.Task[tuple[Entry, Generation]]] = deque()
     try:
         for done in range(count):
-            while len(writing) < min(shell.app.executor.workers, count - done):
+            while len(writing) < min(cli.app.executor.workers, count - done):
                 seeded = asked if only_judges(engine) else asked | {"seed": next(seeds)}
-                request = shell.app.writer.write(shell.caller, engine, seeded, model)
+                request = cli.app.writer.write(cli.caller, engine, seeded, model)
                 writing.append(asyncio.create_task(request))
             yield done + 1, *await writing.popleft()
     finally:
@@ -104,15 +104,13 @@ def _seeds(first: int) -> Iterator[int]:
         yield rng.randrange(MAX_SEED)
 
 
-def _print(
-    shell: Shell, engine: AnyEngine, entry: Entry, result: Generation, separated: bool
-) -> None:
+def _print(cli: Cli, engine: AnyEngine, entry: Entry, result: Generation, separated: bool) -> None:
     fields = result.model_dump(exclude={"chart", "follow_ups", "details"})
     own, footer = {"seed": entry.seed}, [result.summary, f"seed {entry.seed}"]
     if only_judges(engine):
         own, footer = result.details, [result.summary]
     lines = filter(None, [heading_of(engine, result), result.lead + result.text])
-    shell.show("\n" * separated + "\n".join(lines), **fields | own | {"model": entry.model})
-    if not shell.as_json:
+    cli.show("\n" * separated + "\n".join(lines), **fields | own | {"model": entry.model})
+    if not cli.as_json:
         for line in filter(None, [*result.notes, " · ".join(filter(None, footer))]):
             note(line)

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from inkwright.bot.store.database import FILE_NAME, Database
 from inkwright.bot.store.models import StoredModels
+from inkwright.engines.training.job import require_usable
 from inkwright.models.errors import InkwrightError
 
 
@@ -27,8 +28,7 @@ async def back_up(database: Database, models: Path, destination: Path) -> int:
 
 
 def _begin(destination: Path) -> Path:
-    if destination.is_file() or any(destination.glob("*")):
-        raise InkwrightError("{output} is not empty: name a new folder.", output=destination)
+    require_usable(destination)
     destination.parent.mkdir(parents=True, exist_ok=True)
     return Path(tempfile.mkdtemp(prefix=".backup-", dir=destination.parent))
 
@@ -38,7 +38,7 @@ async def _copy(database: Database, models: Path, draft: Path) -> int:
     copy = await Database.open(draft / FILE_NAME)
     try:
         copied = StoredModels(copy)
-        for model in await copied.everyones():
+        for model in await copied.all():
             source, target = models / model.version, draft / models.name / model.version
             failure = None
             try:
@@ -50,6 +50,6 @@ async def _copy(database: Database, models: Path, draft: Path) -> int:
                 await copied.remove(model.version)
             elif failure and not isinstance(failure, FileNotFoundError):
                 raise failure
-        return len(await copied.everyones())
+        return len(await copied.all())
     finally:
         await copy.close()

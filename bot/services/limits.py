@@ -7,7 +7,8 @@ from contextlib import asynccontextmanager
 from typing import Any
 
 from inkwright.bot.services.caller import Caller
-from inkwright.bot.services.settings import CHANNELS, COOLDOWN, QUOTA, Settings, is_enabled
+from inkwright.bot.services.known_settings import CHANNELS, COOLDOWN, QUOTA, is_enabled
+from inkwright.bot.services.settings import Settings
 from inkwright.bot.store.log import Log
 from inkwright.engines.protocol import AnyEngine
 from inkwright.engines.running.registry import Engines
@@ -29,9 +30,9 @@ class Limits:
         self._used: dict[tuple[int, int], int] = {}
         self._last_asked: dict[tuple[int, int, str], float] = {}
 
-    async def require_open(self, caller: Caller, engine: AnyEngine) -> dict[str, Any]:
+    def require_open(self, caller: Caller, engine: AnyEngine) -> dict[str, Any]:
         """Returns the server's settings."""
-        settings = await self._settings.of(caller.guild_id)
+        settings = self._settings.of(caller.guild_id)
         if not is_enabled(engine, settings):
             raise InkwrightError(
                 "{engine} is turned off here: an admin can turn it on.", engine=engine.name
@@ -50,7 +51,7 @@ class Limits:
         self, caller: Caller, activity: str, engine: AnyEngine
     ) -> AsyncIterator[Mapping[str, Any]]:
         """Each activity has its own cooldown. A request that fails costs the member nothing."""
-        settings = await self.require_open(caller, engine)
+        settings = self.require_open(caller, engine)
         if caller.user_id is None:
             yield settings
             return

@@ -81,7 +81,7 @@ class ModelVersions:
     async def manifest(self, version: str) -> Manifest:
         return await asyncio.to_thread(read_manifest, self.folder / version)
 
-    async def line_of_succession(self, guild_id: int, engine: str) -> list[str]:
+    async def active_and_fallbacks(self, guild_id: int, engine: str) -> list[str]:
         """The active version, then those that would serve in turn if it could not be loaded."""
         versions: list[str] = []
         untrained = {SHIPPED, *self.remote}  # A larger model may have left the config file.
@@ -93,7 +93,7 @@ class ModelVersions:
     async def active(self, guild_id: int, engine: str) -> str:
         if engine in self._engines:  # A trained model can outlast its engine's installation.
             engine = self._family(engine)
-        return (await self.line_of_succession(guild_id, engine))[0]
+        return (await self.active_and_fallbacks(guild_id, engine))[0]
 
     def remote_writers(self) -> list[AnyEngine]:
         """The engines that can use a larger model."""
@@ -108,7 +108,7 @@ class ModelVersions:
         """The operator may have `chosen` a folder or a version."""
         if chosen is not None and chosen not in self.remote:
             return Choice(None, [await self._folder_of(guild_id, engine, chosen)])
-        versions = await self.line_of_succession(guild_id, family_of(engine))
+        versions = await self.active_and_fallbacks(guild_id, family_of(engine))
         folders = [self._path(engine, each) for each in versions if each not in self.remote]
         if chosen:
             _require_remote_writer(engine, chosen)

@@ -8,9 +8,9 @@ from typing import Any
 
 from inkwright.bot.parameters import validated
 from inkwright.bot.services.caller import Caller
+from inkwright.bot.services.known_settings import ALLOWED_WORDS, BLOCKED_WORDS, option_defaults
 from inkwright.bot.services.limits import CHECKING, WRITING, Limits
 from inkwright.bot.services.routing import Router
-from inkwright.bot.services.settings import ALLOWED_WORDS, BLOCKED_WORDS, option_defaults
 from inkwright.bot.services.stories import Link, Origin, Stories, text_of
 from inkwright.bot.services.versions import ModelVersions
 from inkwright.bot.store.log import Entry, Log, State
@@ -105,14 +105,14 @@ class Writer:
             state="open",
         )
         # Without its row, a turn would have no story to go on from.
-        with nullcontext() if entry.parent_id else _sparing_the_reply():
+        with nullcontext() if entry.parent_id else _ignoring_log_errors():
             entry = await self._log.add(entry)
         try:
             if origin and not await self._log.get(caller.guild_id, origin.entry.id):
                 raise not_in_log()
             yield entry
         except BaseException:
-            with _sparing_the_reply():
+            with _ignoring_log_errors():
                 await self._log.discard(entry.id)
             raise
 
@@ -128,14 +128,14 @@ class Writer:
             "milliseconds": round(1000 * (time.perf_counter() - started), 1),
         }
         entry = entry.model_copy(update=asked | outcome | {"state": state})
-        with _sparing_the_reply():
+        with _ignoring_log_errors():
             if await self._log.close(entry):
                 return entry
         return entry.model_copy(update={"id": 0})
 
 
 @contextmanager
-def _sparing_the_reply() -> Iterator[None]:
+def _ignoring_log_errors() -> Iterator[None]:
     """A full disk is no reason to withhold a poem."""
     try:
         yield

@@ -1,7 +1,5 @@
 """Deleting what is no longer to be kept: by user, by age, and by server."""
 
-import json
-from collections.abc import Collection
 from typing import Any, NamedTuple
 
 from inkwright.bot.store.database import DAYS_AGO, Database
@@ -12,7 +10,7 @@ _OWE_REBUILD = "UPDATE rebuilding SET is_owed = 1"
 _BY_SERVER = ("settings", "setting_changes", "activations", "models", "jobs", "servers")
 
 
-class Holdings(NamedTuple):
+class RowCounts(NamedTuple):
     """What the log has of one user's."""
 
     requests: int
@@ -23,14 +21,14 @@ class Erasure:
     def __init__(self, database: Database) -> None:
         self._database = database
 
-    async def holdings(self, user_id: int) -> Holdings:
+    async def row_counts(self, user_id: int) -> RowCounts:
         (row,) = await self._database.query(
             "SELECT count(*) FILTER (WHERE user_id = ?1),"
             " count(*) FILTER (WHERE user_id IS NOT ?1)"
             " FROM generations WHERE user_id = ?1 OR author_id = ?1",
             user_id,
         )
-        return Holdings(*row)
+        return RowCounts(*row)
 
     async def user(self, user_id: int) -> int:
         """Returns how many rows were deleted or made anonymous."""
@@ -85,28 +83,6 @@ class Erasure:
                 await self._database.query(done, 0)
         finally:
             await self._database.empty_write_ahead_log()
-
-    async def logged_servers(self) -> list[int]:
-        tables = ("days", "setting_changes", "jobs")
-        sql = " UNION ".join(f"SELECT guild_id FROM {table}" for table in tables)
-        return await self._ids(sql)
-
-    async def present_servers(self) -> list[int]:
-        return await self._ids("SELECT guild_id FROM servers WHERE left_at IS NULL")
-
-    async def servers_gone_for(self, days: float) -> list[int]:
-        return await self._ids(f"SELECT guild_id FROM servers WHERE left_at < {DAYS_AGO}", days)
-
-    async def mark_present(self, guild_ids: Collection[int]) -> None:
-        sql = "INSERT OR REPLACE INTO servers (guild_id) SELECT value FROM json_each(?)"
-        await self._database.query(sql, json.dumps(list(guild_ids)))
-
-    async def mark_left(self, guild_id: int) -> None:
-        sql = f"INSERT OR REPLACE INTO servers (guild_id, left_at) VALUES (?, {DAYS_AGO})"
-        await self._database.query(sql, guild_id, 0)
-
-    async def _ids(self, sql: str, *values: Any) -> list[int]:
-        return [guild_id for (guild_id,) in await self._database.query(sql, *values)]
 
     async def _generations(self, condition: str, *values: Any) -> int:
         some = f"SELECT id FROM generations WHERE {condition} LIMIT {_BATCH}"

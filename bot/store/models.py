@@ -20,6 +20,10 @@ class StoredModel(BaseModel, frozen=True):
     bytes: int
     name: str | None = None  # An admin's own name for it.
 
+    @property
+    def label(self) -> str:
+        return f"{self.name} ({self.version})" if self.name else self.version
+
     def answers_to(self, word: str) -> bool:
         return word.casefold() in (self.version, (self.name or self.version).casefold())
 
@@ -33,7 +37,7 @@ class StoredModels:
         sql = "SELECT * FROM models WHERE guild_id = ? ORDER BY rowid"
         return [StoredModel(**row) for row in map(dict, await self._database.query(sql, guild_id))]
 
-    async def everyones(self) -> list[StoredModel]:
+    async def all(self) -> list[StoredModel]:
         rows = await self._database.query("SELECT * FROM models")
         return [StoredModel(**row) for row in map(dict, rows)]
 

@@ -27,7 +27,7 @@ class Busy(InkwrightError):
 class FairExecutor:
     """A fixed number of turns at once, handed round the queues that are waiting.
 
-    A queue is a server, so one server's burst delays the others by a turn at most. Work that
+    Each server has a queue, so its burst delays the others by a turn at most. Work that
     outlasts `longest_turn` goes on, but no longer keeps others waiting. Times are in seconds.
     """
 
@@ -115,10 +115,8 @@ class FairExecutor:
 
     def _is_too_long(self, queue: Hashable) -> bool:
         """Whether one more in this queue would wait too long, at the pace of recent turns."""
-        lengths, rounds = (
-            [len(each) for each in self._queues.values()],
-            len(self._queues[queue]) + 1,
-        )
+        lengths = [len(each) for each in self._queues.values()]
+        rounds = len(self._queues[queue]) + 1
         ahead = sum(min(length, rounds) for length in lengths)
         # Turns not yet taken count as instant, so that a slow first load turns no one away.
         pace = sum(self._recent_turns) / _TURNS_REMEMBERED / self.workers

@@ -20,7 +20,7 @@ _COMMAND_NAME = re.compile("[a-z][a-z0-9_]{0,31}")
 _TAKEN_NAMES = {
     *"backup doctor eval forget help history model retrain run settings stats train".split()
 }
-_TAKEN_OPTIONS = {*"config count guild help interaction json model picture shell".split()}
+_TAKEN_OPTIONS = {*"config count guild help interaction json model picture".split()}
 
 log = logging.getLogger(__name__)
 

@@ -12,7 +12,7 @@ from distributed import Scheduler
 from inkwright.bot.app import App
 from inkwright.bot.config import load_config
 from inkwright.bot.services.caller import Caller
-from inkwright.bot.services.training import Order
+from inkwright.bot.services.training import TrainingRequest
 from inkwright.engines.running.registry import installed_engines
 from inkwright.engines.training.job import TrainingOptions
 from inkwright.models.errors import InkwrightError
@@ -51,7 +51,7 @@ async def test_work_goes_to_the_cluster_and_outlives_a_worker(cluster, write_poe
 
     def order(steps):
         upload = "poems.txt", titled(frontier_poems(300)).encode()
-        return Order(caller, engine, TrainingOptions(steps=steps), uploads=[upload])
+        return TrainingRequest(caller, engine, TrainingOptions(steps=steps), uploads=[upload])
 
     async def kill_its_worker(status):
         if status.found and not killed:

@@ -176,6 +176,7 @@ def test_a_switch_that_is_left_out_at_the_command_line_has_its_configured_value(
     Path("config.toml").write_text("[defaults.markov]\ntwice = true")
     cli("chant", "The")
     assert cli("history", "--json").rows[0]["options"]["twice"] is True
+    assert cli("markov", "The").status == 0
 
 
 def test_a_trained_model_is_kept_however_long_its_samples_are(cli, install):

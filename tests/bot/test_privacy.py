@@ -146,7 +146,7 @@ async def test_a_server_that_removed_the_bot_is_erased_but_not_one_in_an_outage(
 
     assert await kept_after(29) == {home, away, prepared, returned}
     assert await kept_after(31) == {away, prepared, returned}
-    assert await world.app().settings.changed(home) == {}
+    assert world.app().settings.changed(home) == {}
     assert home.to_bytes(8) not in stored_bytes(data_dir)
 
 
@@ -167,7 +167,6 @@ async def test_a_removal_while_the_bot_was_off_is_noticed(world, sql):
 async def test_a_process_leaves_the_servers_of_other_shards_alone(world, sql, monkeypatch):
     """It would go by their settings as they were when it started."""
     own, another = 2 << 22, 3 << 22
-    await world.home.ask("help")
     for guild in (own, another):
         await add(world, guild, 5, "old")
     sql("INSERT INTO settings VALUES (?, 'log_days', '365')", another)

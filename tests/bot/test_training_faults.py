@@ -18,7 +18,7 @@ from saving import zipped
 from inkwright.bot.app import App
 from inkwright.bot.config import load_config
 from inkwright.bot.services.caller import Caller
-from inkwright.bot.services.training import Order
+from inkwright.bot.services.training import TrainingRequest
 from inkwright.bot.store.jobs import StoredJobs
 from inkwright.engines.running.registry import installed_engines
 from inkwright.engines.training.job import TrainingOptions
@@ -151,7 +151,7 @@ async def cramped_app(tmp_path):
 
 async def test_the_disk_quota_prunes_old_models_but_never_the_active_one(cramped_app, data_dir):
     async def retrain(**options):
-        order = Order(
+        order = TrainingRequest(
             Caller(1, 2, 3),
             cramped_app.engines["poem"],
             TrainingOptions(**options),
@@ -174,7 +174,7 @@ async def test_dry_runs_take_turns(cramped_app):
             being_read.append((guild_id, status.jobs_ahead))
 
         engine, options = cramped_app.engines["poem"], TrainingOptions(dry_run=True)
-        order = Order(Caller(guild_id, 2, 3), engine, options, uploads=[UPLOAD])
+        order = TrainingRequest(Caller(guild_id, 2, 3), engine, options, uploads=[UPLOAD])
         return (await cramped_app.training.train(order, watch)).found.documents
 
     assert await asyncio.gather(dry_run(1), dry_run(2)) == [200, 200]

@@ -15,7 +15,7 @@ async def test_the_rounds_go_on_after_one_fails_and_end_when_stopped(monkeypatch
         raise KeyError("a bug")
 
     monkeypatch.setattr(upkeep, "_HOUR", 0)
-    privacy = SimpleNamespace(roll_call=AsyncMock(), tidy=tidy)
+    privacy = SimpleNamespace(record_presence=AsyncMock(), tidy=tidy)
     keeper = upkeep.Upkeep(SimpleNamespace(guilds=[]), privacy)
     keeper._tidy.change_interval(seconds=0.001)
     await keeper.ready()

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 
 import discord
 
-from inkwright.bot.chat.controls import button, view_of
+from inkwright.bot.chat.controls import button
 from inkwright.bot.chat.features import Command, Feature, Offer, Presses
 from inkwright.bot.chat.replies import in_time, reply
-from inkwright.bot.store.erasure import Holdings
+from inkwright.bot.store.erasure import RowCounts
 from inkwright.language import say
 
 
@@ -19,13 +19,13 @@ class Forgetting(Feature):
         return {"forget": self._answer}
 
     async def _ask(self, interaction: discord.Interaction) -> None:
-        counting = self.app.privacy.holdings(interaction.user.id)
-        holdings = await in_time(interaction, counting, private=True)
-        view = view_of(
+        counting = self.app.privacy.row_counts(interaction.user.id)
+        counts = await in_time(interaction, counting, private=True)
+        row = [
             button(say("Delete my data"), "forget", "yes", discord.ButtonStyle.danger),
             button(say("Keep it"), "forget", "no"),
-        )
-        await reply(interaction, "\n".join(_what_will_go(holdings)), private=True, view=view)
+        ]
+        await reply(interaction, "\n".join(_what_will_go(counts)), private=True, controls=row)
 
     async def _answer(self, interaction: discord.Interaction, answer: str) -> None:
         await interaction.response.defer()
@@ -37,16 +37,16 @@ class Forgetting(Feature):
         await reply(interaction, done)
 
 
-def _what_will_go(holdings: Holdings) -> Iterator[str]:
+def _what_will_go(counts: RowCounts) -> Iterator[str]:
     yield say("**Delete your data, in every server and in DMs? This cannot be undone.**")
     yield say(
         "- {count:,} {count:request|requests} of yours will go, with what Inkwright wrote for you.",
-        count=holdings.requests,
+        count=counts.requests,
     )
-    if holdings.derived:
+    if counts.derived:
         yield say(
             "- So will {count:,} {count:result|results} that others had it write from your words.",
-            count=holdings.derived,
+            count=counts.derived,
         )
     yield say("- In stories, other members' own lines stay.")
     yield say(

@@ -10,9 +10,9 @@ from inkwright.bot import model_reports
 from inkwright.bot.chat.access import is_admin, is_trainer
 from inkwright.bot.chat.features import Command, Feature, Offer, private_answer
 from inkwright.bot.chat.markup import Markup, literal, small_print
-from inkwright.bot.chat.replies import caller_of
+from inkwright.bot.chat.replies import guild_of
 from inkwright.bot.chat.translator import name_shown
-from inkwright.bot.services.settings import CHANNELS, LOG_DAYS, is_enabled
+from inkwright.bot.services.known_settings import CHANNELS, LOG_DAYS, is_enabled
 from inkwright.engines.protocol import AnyEngine
 from inkwright.engines.traits import family_of, only_judges, traits_of
 from inkwright.language import current_language, say
@@ -27,8 +27,8 @@ class Help(Feature):
 
     @private_answer
     async def _show(self, interaction: discord.Interaction) -> str:
-        guild_id = caller_of(interaction).guild_id
-        settings = await self.app.settings.of(guild_id)
+        guild_id = guild_of(interaction)
+        settings = self.app.settings.of(guild_id)
         engines = [
             engine
             for engine in sorted(self.app.engines.values(), key=_most_useful_first)
@@ -41,7 +41,7 @@ class Help(Feature):
             "history": say("What you have written here, to open or export"),
             "forget": say("Delete all of your data"),
         }
-        if await is_trainer(interaction, self.app.settings):
+        if is_trainer(interaction, self.app.settings):
             general["retrain"] = say("Teach it a style from a file")
             general["model list"] = say("The models that this server can choose from")
         if guild_id and is_admin(interaction):

@@ -3,17 +3,16 @@
 import asyncio
 import io
 from collections.abc import Iterator
-from datetime import datetime
 
 import discord
 
 from inkwright.bot.chat.access import admin_guild
-from inkwright.bot.chat.controls import button, chosen, menu, view_of
+from inkwright.bot.chat.controls import button, chosen, menu
 from inkwright.bot.chat.dispatcher import Dispatcher
 from inkwright.bot.chat.features import Command, Feature, Offer, Presses
-from inkwright.bot.chat.markup import literal, shortened
-from inkwright.bot.chat.replies import caller_of, in_time, reply
-from inkwright.bot.chat.showing import post_button, shown, ways_to_look
+from inkwright.bot.chat.markup import literal, shortened, timestamp
+from inkwright.bot.chat.replies import guild_of, in_time, reply
+from inkwright.bot.chat.showing import post_button, read_only_buttons, shown
 from inkwright.bot.services.export import csv_chunks
 from inkwright.bot.services.writer import not_in_log
 from inkwright.bot.store.log import Entry, Scope
@@ -57,18 +56,17 @@ class History(Feature):
             row.append(button(say("Older"), "page", number + 1))
         row.append(button(say("Export"), "export", "own"))
         content = "\n".join(_listed(place, entry) for place, entry in page.items())
-        await reply(interaction, content, private=True, view=view_of(*row))
+        await reply(interaction, content, private=True, controls=row)
 
     async def _open(self, interaction: discord.Interaction, whose: str) -> None:
-        finding = self.app.log.get(caller_of(interaction).guild_id, chosen(interaction))
+        finding = self.app.log.get(guild_of(interaction), chosen(interaction))
         entry = await in_time(interaction, finding, private=True)
         if not (entry and entry.result and entry.user_id == interaction.user.id):
             raise not_in_log()
         engine = engine_named(self.app.engines, entry.engine)
         content, embeds, files = shown(interaction, engine, entry, is_private=True)
-        row = [post_button(entry)] * (entry.state == "private") + ways_to_look(engine, entry)
-        view = view_of(*row) if row else None
-        await reply(interaction, content, private=True, view=view, embeds=embeds, files=files)
+        row = [post_button(entry)] * (entry.state == "private") + read_only_buttons(engine, entry)
+        await reply(interaction, content, private=True, controls=row, embeds=embeds, files=files)
 
     async def _export(self, interaction: discord.Interaction, whose: str) -> None:
         scope = _own(interaction) if whose == "own" else Scope(admin_guild(interaction))
@@ -88,7 +86,7 @@ class History(Feature):
 
 
 def _own(interaction: discord.Interaction) -> Scope:
-    return Scope(caller_of(interaction).guild_id, interaction.user.id)
+    return Scope(guild_of(interaction), interaction.user.id)
 
 
 def _beginning(entry: Entry, most: int) -> str:
@@ -97,6 +95,6 @@ def _beginning(entry: Entry, most: int) -> str:
 
 
 def _listed(place: int, entry: Entry) -> str:
-    when = discord.utils.format_dt(datetime.fromisoformat(entry.created_at), "R")
+    when = timestamp(entry.created_at, "R")
     asked = f"**{place}. {entry.engine[:12]}** {literal(shortened(entry.prompt, _PROMPT_SHOWN))}"
     return f"{asked.strip()} · {when}\n> {literal(_beginning(entry, _TEXT_SHOWN))}"

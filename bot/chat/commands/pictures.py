@@ -1,15 +1,14 @@
-"""Drawing a result. Each of an engine's picture options is a button, or an input in a box."""
+"""Drawing a result. Each of an engine's picture options is a button, or an input in a modal."""
 
 import io
 from collections.abc import Iterator, Mapping
-from functools import partial
 from typing import Any
 
 import discord
 from pydantic.fields import FieldInfo
 
-from inkwright.bot.chat.access import require_files, require_voice
-from inkwright.bot.chat.controls import box, button, filled_in, view_of
+from inkwright.bot.chat.access import require_can_send, require_files
+from inkwright.bot.chat.controls import Control, button, filled_in, modal
 from inkwright.bot.chat.features import Presses
 from inkwright.bot.chat.replies import caller_of, in_time, is_on_private_message, reply
 from inkwright.bot.chat.results import ResultFeature
@@ -26,21 +25,17 @@ class Pictures(ResultFeature):
     """A subject is the entry's id, then the switches that are on: "12.pinyin"."""
 
     def presses(self) -> Presses:
-        switches = {name for engine in self.app.engines.values() for name in _fields(engine, bool)}
-        presses: Presses = {name: partial(self._switch_on, name) for name in switches}
-        own: Presses = {
+        return {
             "picture": self._draw,
-            "inscribe": self._open_box,
+            "inscribe": self._open_modal,
             "inscribed": self._inscribe,
+            # On pictures that version 0.1 posted.
+            "pinyin": lambda interaction, entry_id: self._draw(interaction, f"{entry_id}.pinyin"),
         }
-        return presses | own
 
-    async def _switch_on(self, name: str, interaction: discord.Interaction, subject: str) -> None:
-        await self._draw(interaction, f"{subject}.{name}")
-
-    async def _open_box(self, interaction: discord.Interaction, subject: str) -> None:
-        """This subject starts with the engine's name, since a box cannot wait for the log."""
-        require_voice(interaction)
+    async def _open_modal(self, interaction: discord.Interaction, subject: str) -> None:
+        """This subject starts with the engine's name, since a modal cannot wait for the log."""
+        require_can_send(interaction)
         name, _, subject = subject.partition(".")
         engine = engine_named(self.app.engines, name)
         fields = _fields(engine, str)
@@ -54,9 +49,10 @@ class Pictures(ResultFeature):
             for each in parameters_of(traits_of(engine).picture_options)
             if each.name in fields
         }
-        await interaction.response.send_modal(box(say("Inscribe"), inputs, "inscribed", subject))
+        await interaction.response.send_modal(modal(say("Inscribe"), inputs, "inscribed", subject))
 
     async def _inscribe(self, interaction: discord.Interaction, subject: str) -> None:
+        require_can_send(interaction)
         await self._draw(interaction, subject, filled_in(interaction))
 
     async def _draw(
@@ -74,16 +70,14 @@ class Pictures(ResultFeature):
         row = [] if is_inscribed else list(_further(engine, subject, switches))
         row += [delete_button()] * (not private)
         credit = say("Inscribed by {member}", member=interaction.user.mention)
-        content, view = f"-# {credit}" * is_inscribed, view_of(*row) if row else None
-        await reply(interaction, content, private=private, view=view, files=[file])
+        content = f"-# {credit}" if is_inscribed else ""
+        await reply(interaction, content, private=private, controls=row, files=[file])
 
 
-def _further(
-    engine: AnyEngine, subject: str, switches: list[str]
-) -> Iterator[discord.ui.Item[Any]]:
+def _further(engine: AnyEngine, subject: str, switches: list[str]) -> Iterator[Control]:
     for name, field in _fields(engine, bool).items():
         if name not in switches:
-            yield button(_label(name, field), name, subject)
+            yield button(_label(name, field), "picture", f"{subject}.{name}")
     if _fields(engine, str):
         yield button(say("Inscribe"), "inscribe", f"{engine.name}.{subject}")
 

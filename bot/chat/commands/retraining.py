@@ -3,7 +3,7 @@
 import asyncio
 import logging
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from typing import Any
@@ -11,16 +11,17 @@ from typing import Any
 import discord
 
 from inkwright.bot import model_reports, reports
+from inkwright.bot.chat import training_messages
 from inkwright.bot.chat.access import Audience, missing_permissions, trainer_guild
-from inkwright.bot.chat.controls import button, view_of
+from inkwright.bot.chat.controls import Control, button, view_of
 from inkwright.bot.chat.dispatcher import DISCORD_TROUBLE, Dispatcher, explanation
 from inkwright.bot.chat.features import Command, Feature, Offer, Presses, containing
-from inkwright.bot.chat.markup import bold, literal, pages, shortened, small_print
+from inkwright.bot.chat.markup import literal
 from inkwright.bot.chat.replies import NO_PINGS, as_file, caller_of, in_time, reply, tell
 from inkwright.bot.parameters import Parameter, parameters_of, validated
 from inkwright.bot.services.caller import Caller
-from inkwright.bot.services.settings import blocklist_of
-from inkwright.bot.services.training import Order, Status
+from inkwright.bot.services.job_status import JobStatus
+from inkwright.bot.services.training import TrainingRequest
 from inkwright.engines.corpus.files import MIB
 from inkwright.engines.protocol import Learner
 from inkwright.engines.running.registry import engine_named
@@ -29,8 +30,6 @@ from inkwright.language import say, speaking
 from inkwright.models.errors import InkwrightError
 
 _SECONDS_BETWEEN_EDITS = 3
-_BAR_CELLS = 16
-_SAMPLE_SHOWN = 220
 _MORE_FILES = ("corpus2", "corpus3", "corpus4", "corpus5")
 
 log = logging.getLogger(__name__)
@@ -70,12 +69,12 @@ class Retraining(Feature):
         return containing(typed, learner.presets if learner else [])
 
     async def _cancel(self, interaction: discord.Interaction, version: str) -> None:
-        guild_id = await trainer_guild(interaction, self.app.settings)
+        guild_id = trainer_guild(interaction, self.app.settings)
         await self.app.training.cancel(guild_id, version)
         await interaction.response.defer()
 
     async def _undo(self, interaction: discord.Interaction, version: str) -> None:
-        app, guild_id = self.app, await trainer_guild(interaction, self.app.settings)
+        app, guild_id = self.app, trainer_guild(interaction, self.app.settings)
 
         async def undo() -> str:
             engine = (await app.models.find(guild_id, version)).engine
@@ -90,7 +89,7 @@ class Retraining(Feature):
         for job in await self.app.training.jobs.unannounced():
             caller = Caller(job.guild_id, job.user_id, job.channel_id)
             locale = getattr(self._client.get_guild(job.guild_id), "preferred_locale", None)
-            with speaking(await self.dispatcher.language(job.guild_id, locale)):
+            with speaking(self.dispatcher.language(job.guild_id, locale)):
                 await self._announce(caller, say(job.outcome or ""))
             await self.app.training.jobs.mark_announced(job.version)
 
@@ -114,51 +113,48 @@ class Retraining(Feature):
             TrainingOptions, values | {"minutes": values["minutes"] or usual_minutes}
         )
         await interaction.response.defer(ephemeral=True, thinking=True)
-        caller = caller_of(interaction)
         uploads = [(file.filename, await file.read()) for file in files]
-        blocklist = blocklist_of(await self.app.settings.of(caller.guild_id))
         if self._is_stopping:
             raise InkwrightError("Inkwright is restarting: try again in a moment.")
-        order = Order(caller, engine, options, uploads=uploads, blocklist=blocklist)
-        task = asyncio.create_task(self._follow(interaction, order))
+        request = TrainingRequest(caller_of(interaction), engine, options, uploads=uploads)
+        task = asyncio.create_task(self._follow(interaction, request))
         self._running.add(task)
         task.add_done_callback(self._running.discard)
         await task
 
-    async def _follow(self, interaction: discord.Interaction, order: Order) -> None:
+    async def _follow(self, interaction: discord.Interaction, request: TrainingRequest) -> None:
         message = _ProgressMessage(interaction)
-        view, files = None, []
+        undo, files = [], []
         try:
-            status = await self.app.training.train(order, message.watch)
-            outcome = " ".join([status.outcome, *_gain(status)])
-            lines = _final_report(status)
+            status = await self.app.training.train(request, message.watch)
+            outcome, pages = status.outcome, training_messages.ended(status)
+            if status.trained:
+                outcome += f" {reports.gain(status.trained.before, status.trained.after)}"
             if status.activated:
-                view = view_of(button(say("Undo"), "undo", status.version))
+                undo = [button(say("Undo"), "undo", status.version)]
             if status.folder and (status.folder / LOSS_CURVE).exists():
                 files = [discord.File(status.folder / LOSS_CURVE)]
         except Exception as error:
             outcome = self.dispatcher.renamed(explanation(error))
-            lines = [literal(outcome), *_corpus_report(message.status)]
-        content, *overflow = _pages(lines)
-        if overflow and message.status and (found := message.status.found):
+            pages = training_messages.failed(outcome, message.status)
+        if pages[1:] and message.status and (found := message.status.found):
             files.append(as_file("\n".join([reports.found(found), *reports.skipped(found)])))
         try:
-            await reply(interaction, content, view=view, files=files)
+            await reply(interaction, pages[0], controls=undo, files=files)
         except DISCORD_TROUBLE:  # An interaction lasts only 15 minutes.
-            await self._announce(order.caller, outcome, view)
+            await self._announce(request.caller, outcome, undo)
         if message.status:
             await self.app.training.jobs.mark_announced(message.status.version)
 
     async def _announce(
-        self, caller: Caller, outcome: str, view: discord.ui.View | None = None
+        self, caller: Caller, outcome: str, controls: Sequence[Control] = ()
     ) -> None:
         assert caller.channel_id and caller.user_id
         ended = say("{user}, your /retrain has ended.", user=f"<@{caller.user_id}>")
         content = f"{self.dispatcher.renamed(ended)} {literal(outcome)}"
         channel = self._client.get_partial_messageable(caller.channel_id)
-        extras: dict[str, Any] = {"view": view} if view else {}
         with suppress(*DISCORD_TROUBLE):
-            await channel.send(content, allowed_mentions=NO_PINGS, **extras)
+            await channel.send(content, view=view_of(controls), allowed_mentions=NO_PINGS)
             return
         known = self._client.get_channel(caller.channel_id)
         if isinstance(known, discord.abc.GuildChannel | discord.Thread) and (
@@ -176,63 +172,15 @@ class _ProgressMessage:
     def __init__(self, interaction: discord.Interaction) -> None:
         self._interaction = interaction
         self._shown, self._next_edit = "", 0.0
-        self.status: Status | None = None
+        self.status: JobStatus | None = None
 
-    async def watch(self, status: Status) -> None:
+    async def watch(self, status: JobStatus) -> None:
         self.status = status
-        content = _pages([_stage(status), *_corpus_report(status)])[0]
+        content = training_messages.running(status)
         is_due = content != self._shown and time.perf_counter() >= self._next_edit
         if is_due and not self._interaction.is_expired():
             self._shown, self._next_edit = content, time.perf_counter() + _SECONDS_BETWEEN_EDITS
             cancel = button(say("Cancel"), "cancel", status.version)
             # Trouble with Discord is no reason to stop training.
             with suppress(*DISCORD_TROUBLE):
-                await reply(self._interaction, content, view=view_of(cancel))
-
-
-def _stage(status: Status) -> str:
-    if status.jobs_ahead:
-        return reports.waiting(status.jobs_ahead)
-    if status.notes:
-        return literal(status.notes[-1])
-    if not status.progress:
-        return say("Getting ready to train.") if status.found else say("Reading the file.")
-    fraction = status.progress.fraction
-    bar = ("█" * round(fraction * _BAR_CELLS)).ljust(_BAR_CELLS, "░")
-    return f"{bar} {fraction:.0%}, {reports.time_left(status.progress)}"
-
-
-def _pages(lines: list[str]) -> list[str]:
-    return pages(f"{line}\n" for line in lines)
-
-
-def _corpus_report(status: Status | None) -> list[str]:
-    if not (status and (found := status.found)):
-        return []
-    return [
-        literal(reports.found(found)),
-        _quoted(reports.first_document(found)),
-        *map(_small, reports.skipped(found)),
-    ]
-
-
-def _gain(status: Status) -> list[str]:
-    return [reports.gain(status.trained.before, status.trained.after)] if status.trained else []
-
-
-def _final_report(status: Status) -> list[str]:
-    lines = [bold(status.outcome), *_gain(status)]
-    if trained := status.trained:
-        lines += [_small(reports.scores(trained))]
-        lines += [say("Before:"), _quoted(trained.sample_before)]
-        lines += [say("After:"), _quoted(trained.sample_after)]
-    return [*lines, *_corpus_report(status)]
-
-
-def _small(text: str) -> str:
-    return small_print([literal(text)]).strip()
-
-
-def _quoted(sample: str) -> str:
-    on_one_line = " / ".join(filter(None, sample.splitlines()))
-    return f"> {literal(shortened(on_one_line, _SAMPLE_SHOWN))}"
+                await reply(self._interaction, content, controls=[cancel])

@@ -3,7 +3,6 @@
 import asyncio
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from datetime import datetime
 from typing import Any
 
 import discord
@@ -18,11 +17,18 @@ from inkwright.bot.chat.features import (
     private_answer,
     value_of,
 )
-from inkwright.bot.chat.markup import Markup, literal
+from inkwright.bot.chat.markup import Markup, literal, timestamp
 from inkwright.bot.chat.reading import can_name
-from inkwright.bot.chat.replies import caller_of
+from inkwright.bot.chat.replies import caller_of, guild_of
 from inkwright.bot.parameters import Parameter
-from inkwright.bot.services.settings import CHANNELS, LISTS, RETRAIN_ROLE, Setting, split_list
+from inkwright.bot.services.known_settings import (
+    CHANNELS,
+    IDS,
+    LISTS,
+    RETRAIN_ROLE,
+    Setting,
+    split_list,
+)
 from inkwright.bot.store.settings import Change
 from inkwright.language import say
 from inkwright.models.errors import InkwrightError
@@ -53,11 +59,11 @@ class ServerSettings(Feature):
 
     @private_answer
     async def _show(self, interaction: discord.Interaction) -> str:
-        guild_id = caller_of(interaction).guild_id
-        changed = await self.app.settings.changed(guild_id)
+        guild_id = guild_of(interaction)
+        changed = self.app.settings.changed(guild_id)
         lines = [
             f"`{key}`: {_shown(key, value)}{'' if key in changed else say(' (default)')}"
-            for key, value in (await self.app.settings.of(guild_id)).items()
+            for key, value in self.app.settings.of(guild_id).items()
         ]
         return Markup("\n".join(lines))
 
@@ -66,37 +72,38 @@ class ServerSettings(Feature):
         caller = caller_of(interaction)
         await self.app.settings.set(caller, key, _resolved(interaction, key, value.strip()))
         await self.app.privacy.expire(caller.guild_id)
-        return await self._now(interaction, key)
+        return self._now(interaction, key)
 
     @private_answer
     async def _add(self, interaction: discord.Interaction, key: str, value: str) -> str:
         await self.app.settings.add(caller_of(interaction), key, _resolved(interaction, key, value))
-        return await self._now(interaction, key)
+        return self._now(interaction, key)
 
     @private_answer
     async def _remove(self, interaction: discord.Interaction, key: str, value: str) -> str:
-        items = _resolved(interaction, key, value, await self._own_list(interaction, key))
+        items = _resolved(interaction, key, value, self._own_list(interaction, key))
         await self.app.settings.remove(caller_of(interaction), key, items)
-        return await self._now(interaction, key)
+        return self._now(interaction, key)
 
     @private_answer
     async def _reset(self, interaction: discord.Interaction, key: str) -> str:
         caller = caller_of(interaction)
-        default = await self.app.settings.reset(caller, key)
+        await self.app.settings.reset(caller, key)
         await self.app.privacy.expire(caller.guild_id)
+        default = self.app.settings.defaults[key]
         return Markup(say("`{key}` is back to {value}.", key=key, value=_shown(key, default)))
 
     @private_answer
     async def _log(self, interaction: discord.Interaction) -> str:
-        changes = await self.app.settings.changes(caller_of(interaction).guild_id, _CHANGES_SHOWN)
+        changes = await self.app.settings.changes(guild_of(interaction), _CHANGES_SHOWN)
         return Markup("\n".join(map(_logged, changes)) or say("Nothing has changed."))
 
-    async def _now(self, interaction: discord.Interaction, key: str) -> str:
-        value = (await self.app.settings.of(caller_of(interaction).guild_id))[key]
+    def _now(self, interaction: discord.Interaction, key: str) -> str:
+        value = self.app.settings.of(guild_of(interaction))[key]
         return Markup(say("`{key}` is now {value}.", key=key, value=_shown(key, value)))
 
-    async def _own_list(self, interaction: discord.Interaction, key: str) -> list[Any]:
-        changed = await self.app.settings.changed(caller_of(interaction).guild_id)
+    def _own_list(self, interaction: discord.Interaction, key: str) -> list[Any]:
+        changed = self.app.settings.changed(guild_of(interaction))
         return list(changed.get(key, [])) if key in LISTS else []
 
     async def _keys(self, interaction: discord.Interaction, typed: str) -> Mapping[str, str]:
@@ -109,13 +116,13 @@ class ServerSettings(Feature):
             return {}
         if setting.suggest:
             return await asyncio.to_thread(setting.suggest, typed)
-        if setting.key in (CHANNELS, RETRAIN_ROLE):
+        if setting.key in IDS:
             return _completions(typed, _nameable(interaction, setting.key))
         return containing(typed, setting.choices)
 
     async def _items(self, interaction: discord.Interaction, typed: str) -> Mapping[str, str]:
         key = interaction.namespace.key
-        listed = await self._own_list(interaction, key)
+        listed = self._own_list(interaction, key)
         if key != CHANNELS:
             return containing(typed, listed)
         named = [each for each in _nameable(interaction, key) if each.id in listed]
@@ -163,7 +170,7 @@ def _resolved(
 
     One that is `listed` already is known by its id, even if it has been deleted since.
     """
-    if key not in (CHANNELS, RETRAIN_ROLE):
+    if key not in IDS:
         return typed
     ids = {str(each) for each in (*listed, *(c.id for c in _candidates(interaction, key)))}
     named = _nameable(interaction, key)
@@ -201,7 +208,7 @@ def _shown(key: str, value: Any) -> str:
 
 
 def _logged(change: Change) -> str:
-    when = discord.utils.format_dt(datetime.fromisoformat(change.created_at), "f")
+    when = timestamp(change.created_at, "f")
     who = f"<@{change.user_id}>" if change.user_id else say("someone")
     return f"{when} {who} `{change.key}` {_difference(change)}"
 

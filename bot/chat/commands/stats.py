@@ -9,9 +9,9 @@ import discord
 
 from inkwright.bot.chat.access import Audience
 from inkwright.bot.chat.bars import draw_bars
-from inkwright.bot.chat.controls import button, view_of
+from inkwright.bot.chat.controls import button
 from inkwright.bot.chat.features import Command, Feature, Offer
-from inkwright.bot.chat.replies import caller_of, reply
+from inkwright.bot.chat.replies import guild_of, reply
 from inkwright.bot.store.log import Day
 from inkwright.language import say
 
@@ -25,16 +25,16 @@ class Stats(Feature):
 
     async def _show(self, interaction: discord.Interaction) -> None:
         await interaction.response.defer(ephemeral=True, thinking=True)
-        totals = await self.app.log.days(caller_of(interaction).guild_id, _DAYS)
+        totals = await self.app.log.days(guild_of(interaction), _DAYS)
         today = datetime.now(UTC).date()
         days = [str(today - timedelta(ago)) for ago in reversed(range(_DAYS))]
         written = {(total.engine, total.day): total.written for total in totals}
         engines = sorted({total.engine for total in totals})
         series = {engine: [written.get((engine, day), 0) for day in days] for engine in engines}
         chart = await asyncio.to_thread(draw_bars, [day[5:] for day in days], series)
-        view = view_of(button(say("Export the log"), "export", "server"))
+        row = [button(say("Export the log"), "export", "server")]
         files = [discord.File(io.BytesIO(chart), "stats.png")]
-        await reply(interaction, "\n".join(_summary(engines, totals)), view=view, files=files)
+        await reply(interaction, "\n".join(_summary(engines, totals)), controls=row, files=files)
 
 
 def _summary(engines: list[str], totals: list[Day]) -> Iterator[str]:

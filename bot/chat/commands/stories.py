@@ -2,8 +2,8 @@
 
 import discord
 
-from inkwright.bot.chat.access import require_voice
-from inkwright.bot.chat.controls import box, filled_in
+from inkwright.bot.chat.access import require_can_send
+from inkwright.bot.chat.controls import filled_in, modal
 from inkwright.bot.chat.features import Presses
 from inkwright.bot.chat.markup import pages, runs, small_print
 from inkwright.bot.chat.replies import as_file, in_time, tell_pages
@@ -20,11 +20,11 @@ _MEMBERS_SHOWN = 20
 
 class Storytelling(ResultFeature):
     def presses(self) -> Presses:
-        return {"line": self._open_box, "addline": self._add_line, "read": self._read}
+        return {"line": self._open_modal, "addline": self._add_line, "read": self._read}
 
-    async def _open_box(self, interaction: discord.Interaction, entry_id: str) -> None:
-        """A box cannot follow a deferral, so nothing that might be slow comes before it."""
-        require_voice(interaction)
+    async def _open_modal(self, interaction: discord.Interaction, entry_id: str) -> None:
+        """A modal cannot follow a deferral, so nothing that might be slow comes before it."""
+        require_can_send(interaction)
         line: discord.ui.TextInput[discord.ui.Modal] = discord.ui.TextInput(
             custom_id="line",
             style=discord.TextStyle.paragraph,
@@ -32,12 +32,14 @@ class Storytelling(ResultFeature):
             placeholder=say("Your words join the story, and Inkwright goes on from them."),
         )
         inputs = {say("What happens next?"): line}
-        await interaction.response.send_modal(box(say("Add my line"), inputs, "addline", entry_id))
+        await interaction.response.send_modal(
+            modal(say("Add my line"), inputs, "addline", entry_id)
+        )
 
     async def _add_line(self, interaction: discord.Interaction, entry_id: str) -> None:
         typed = filled_in(interaction)["line"]
         try:
-            require_voice(interaction)
+            require_can_send(interaction)
             engine, entry, _ = await self.recall(interaction, entry_id)
             line, remarks = await self.read(interaction, typed)
             origin = Origin(Link.ADD_LINE if line.strip() else Link.GO_ON, entry)
@@ -45,7 +47,7 @@ class Storytelling(ResultFeature):
             await self.write(interaction, engine, asked, origin=origin, remarks=remarks)
         except GentleRefusal:
             raise
-        except InkwrightError as error:  # The box has closed, and Discord does not keep its text.
+        except InkwrightError as error:  # The modal has closed, and Discord does not keep its text.
             raise InkwrightError(
                 "{cause}\nYour line was: {line}", cause=error, line=typed
             ) from None

@@ -8,7 +8,7 @@ import discord
 from inkwright.bot import model_reports, reports
 from inkwright.bot.chat.access import Audience
 from inkwright.bot.chat.features import Command, Feature, Group, Offer, private_answer
-from inkwright.bot.chat.replies import caller_of
+from inkwright.bot.chat.replies import guild_of
 from inkwright.bot.config import SHIPPED
 from inkwright.bot.parameters import Parameter
 from inkwright.engines.running.registry import model_owners
@@ -62,49 +62,49 @@ class Versions(Feature):
 
     @private_answer
     async def _list(self, interaction: discord.Interaction) -> str:
-        return await model_reports.model_list(self.app, caller_of(interaction).guild_id)
+        return await model_reports.model_list(self.app, guild_of(interaction))
 
     @private_answer
     async def _info(self, interaction: discord.Interaction, version: str) -> str:
-        return await model_reports.model_info(self.app, caller_of(interaction).guild_id, version)
+        return await model_reports.model_info(self.app, guild_of(interaction), version)
 
     @private_answer
     async def _use(self, interaction: discord.Interaction, version: str, engine: str | None) -> str:
-        guild_id = caller_of(interaction).guild_id
+        guild_id = guild_of(interaction)
         engine = await self.app.models.use(guild_id, version, engine)
         return await model_reports.serving(self.app, guild_id, engine)
 
     @private_answer
     async def _rollback(self, interaction: discord.Interaction, engine: str) -> str:
-        guild_id = caller_of(interaction).guild_id
+        guild_id = guild_of(interaction)
         await self.app.models.rollback(guild_id, engine)
         return await model_reports.serving(self.app, guild_id, engine)
 
     @private_answer
     async def _reset(self, interaction: discord.Interaction, engine: str) -> str:
-        guild_id = caller_of(interaction).guild_id
+        guild_id = guild_of(interaction)
         await self.app.models.reset(guild_id, engine)
         return await model_reports.serving(self.app, guild_id, engine)
 
     @private_answer
     async def _delete(self, interaction: discord.Interaction, version: str) -> str:
-        await self.app.models.delete(caller_of(interaction).guild_id, version)
+        await self.app.models.delete(guild_of(interaction), version)
         return say("Deleted {version}.", version=version)
 
     @private_answer
     async def _status(self, interaction: discord.Interaction) -> str:
-        return await reports.job_status(self.app, caller_of(interaction).guild_id)
+        return await reports.job_status(self.app, guild_of(interaction))
 
     @private_answer
     async def _cancel(self, interaction: discord.Interaction) -> str:
-        await self.app.training.cancel(caller_of(interaction).guild_id)
+        await self.app.training.cancel(guild_of(interaction))
         return say("Cancelling.")
 
     async def _versions(
         self, others: list[str], interaction: discord.Interaction, typed: str
     ) -> dict[str, str]:
         """`others`, then the server's trained models, newest first, with their names as hints."""
-        trained = await self.app.models.versions(caller_of(interaction).guild_id)
+        trained = await self.app.models.versions(guild_of(interaction))
         hints = dict.fromkeys(others, "") | {m.version: m.name or "" for m in reversed(trained)}
         wanted = typed.casefold()
         return {
