@@ -11,7 +11,7 @@ from inkwright.bot.chat.dispatcher import Dispatcher
 from inkwright.bot.chat.replies import in_time, tell
 from inkwright.bot.parameters import Parameter
 
-_BEFORE_HINT = " · "
+_BEFORE_HINT = " ·\u2060 "  # With an invisible mark, so that no typed value is cut at a dot.
 
 # It gets the interaction, then each option by name: None if left out, so that defaults can apply.
 Handler = Callable[..., Awaitable[None]]

@@ -29,7 +29,7 @@ from inkwright.models.errors import InkwrightError
 
 AnyCommand = app_commands.Command[Any, ..., None] | app_commands.Group | app_commands.ContextMenu
 
-_LONGEST_VALUE = 97  # Its label has 100 characters, and must keep the mark before its hint.
+_LONGEST_VALUE = 96  # Its label has 100 characters, and must keep the mark before its hint.
 
 
 def commands_for(dispatcher: Dispatcher, offers: Sequence[Offer]) -> Iterator[AnyCommand]:

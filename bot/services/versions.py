@@ -20,8 +20,7 @@ from inkwright.models.errors import InkwrightError
 from inkwright.models.folder import Manifest, read_manifest
 from inkwright.models.remote import Endpoint, RemoteModel
 
-# Not " · ", which comes before the hint in a suggestion's label.
-_NAME = re.compile(r"(?!.* · )\w(?:[\w '’.·-]{0,38}\w)?")
+_NAME = re.compile(r"\w(?:[\w '’.·-]{0,38}\w)?")
 
 
 class Choice(NamedTuple):

@@ -214,3 +214,8 @@ async def test_help_shows_only_what_the_reader_can_use(world):
     shown = (await home.administer("help")).content
     assert all(name in shown for name in ("/poem", "/check", "/settings", "/retrain"))
     assert "ontinue" not in shown and "/couplet" not in shown
+
+
+async def test_a_typed_value_is_not_taken_for_a_suggestion_with_a_hint(world):
+    said = await configure(world.home, blocked_words="哈利 · 波特, troll")
+    assert said == "`blocked_words` is now 哈利 · 波特, troll."

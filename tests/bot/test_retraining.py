@@ -25,9 +25,6 @@ async def test_several_files_make_one_model_with_a_name_and_a_plain_result(world
     assert "Frontier" in (await home.administer("model list")).content
     again = await home.administer("retrain", engine="poem", name="frontier", **files)
     assert "already" in again.content
-    # Typed into /model delete, this would pass for the suggestion "Frontier" with a hint.
-    again = await home.administer("retrain", engine="poem", name="Frontier · 2", **files)
-    assert "A model's name has" in again.content
     everyones = await reports.job_status(world.app(), None)
     assert f"server {home.guild.id} poem: Frontier" in everyones
     assert "Frontier" not in await reports.job_status(world.app(), world.away.guild.id)
