@@ -10,7 +10,8 @@ from inkwright.engines.corpus.files import Source
 from inkwright.engines.corpus.tables import Record
 from inkwright.models.errors import InkwrightError
 
-_START = re.compile(r'\s*(\{\s*"|\[\s*["{\[\]])')
+_STRING = r'"(?:[^"\\\n]|\\.)*+"\s*'
+_START = re.compile(rf"[\s\[]*+\{{\s*{_STRING}:|\s*\[[\s\[\d,]*+{_STRING}(?:,|\]\s*(?:[,\]\[]|\Z))")
 _BETWEEN_ITEMS = re.compile(r"[\s,]*")
 _PROMPTERS = ("system", "user", "human")
 _ROLES = ("role", "from")

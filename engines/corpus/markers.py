@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 
+from inkwright.engines.corpus.rows import share
 from inkwright.engines.corpus.skips import Skips
 from inkwright.han import HAN
 from inkwright.language import say
@@ -24,6 +25,7 @@ _TIME_AND_NAME = re.compile(
     r" (?:<[^<>\n]{1,40}>|[^:\n]{1,40}:) ",
     re.MULTILINE,
 )
+_OPENING = 2_000  # Characters.
 _SPECIAL_TOKEN = re.compile(r"\[(?:CLS|SEP|[BES]OS|EOT)\]")  # These also stand within a row.
 _TAG = re.compile(
     r"<(?:!--.{0,500}?--|[|｜][^<>\n]{1,40}"
@@ -35,25 +37,28 @@ _HTML_HEADING = re.compile(r"<h[1-6]\b[^<>\n]{0,200}>([^\n]{1,300}?)</h[1-6]>", 
 _NEW_ROW = re.compile(r"<(?:br ?/?|newline|nl|n)>[ \t]*\n?", re.IGNORECASE)
 
 _WORD = r"(?:start|begin|end)(?:[ _-]?of)?(?:[ _-]?[a-z]{1,12})?"
+# [sic] or [Exit] is a marker only on a row of its own, or if every row has it.
+_ASIDE = rf"(?!\[+(?i:{_WORD})\])\[\[?[A-Za-z][a-z]{{1,19}}\]\]?"
 _MARKER = (
+    rf"(?!{_ASIDE})(?<!\[)"
     rf"[\[{{⟨⟦<]{{1,3}} ?/?(?:[A-Za-z_]{{2,20}}(?: \d+)?|(?i:{_WORD})) ?[\]}}⟩⟧>]{{1,3}}(?!\()"
     rf"|[-=#@%$~|*_]{{2,9}} ?(?i:{_WORD}|[bes]o[sdt]|sep) ?[-=#@%$~|*_]{{2,9}}"
     r"|\b(?:_?(?:START|BEGIN|END)(?:(?:_|OF)[A-Z_]{2,20}|TEXT|STORY|POEM|SONG|DOC)|[BE]OS|xx[be]os)\b"
     r"|[@%$~|^§¶]{2,9}|<{3,9}|>{3,9}"
 )
-_OPENING_MARKER = re.compile(rf"\s{{0,9}}(?:{_MARKER})")
+_OPENING_MARKER = re.compile(rf"\s{{0,9}}(?:{_MARKER}|{_ASIDE}$)")
 _CLOSING_MARKER = re.compile(rf"(?:{_MARKER})$")
 _LONGEST_MARKER = 40
 _ODD_WORD = r"(?<![A-Za-z])[A-Z_]{3,20}(?![A-Za-z]):?|[@#%$~|^§¶+=<{}■◆★☆►]{1,9}"
-_FIRST_ODD_WORD = re.compile(rf"{_ODD_WORD}|[A-Za-z]{{1,20}}(?=[{HAN}])")
-_LAST_ODD_WORD = re.compile(rf"(?:{_ODD_WORD}|(?<=[。？！])[A-Za-z]{{1,20}})$")
+_FIRST_ODD_WORD = re.compile(rf"{_ODD_WORD}|{_ASIDE}|[A-Za-z]{{1,20}}(?=[{HAN}])")
+_LAST_ODD_WORD = re.compile(rf"(?:{_ODD_WORD}|{_ASIDE}|(?<=[。？！])[A-Za-z]{{1,20}})$")
 
 
 def without_tags(text: str, skips: Skips) -> str:
     """Any tag goes, whatever its name. One that stands between documents leaves a gap."""
     if _HAS_PROMPTS.search(text):
         text = skips.remove(say("chat prompts"), _PROMPT, "\n" + text, "\n\n")
-    if _TIME_AND_NAME.search(text, 0, 2_000):
+    if _is_chat_log(text):
         text = skips.remove(say("markup"), _TIME_AND_NAME, text)
     if "[" in text:
         text = skips.remove(say("markers"), _SPECIAL_TOKEN, text, "\n\n")
@@ -72,6 +77,13 @@ def without_tags(text: str, skips: Skips) -> str:
         return "\n\n" if is_between or (tag["name"] or "").isupper() else ""
 
     return _TAG.sub(gap, text)
+
+
+def _is_chat_log(text: str) -> bool:
+    """A diary, or a Bible with its verse numbers, has only the odd row that starts so."""
+    if not _TIME_AND_NAME.search(text, 0, _OPENING):
+        return False
+    return share(map(_TIME_AND_NAME.match, filter(None, text[:_OPENING].split("\n")))) > 0.5
 
 
 class Markers:

@@ -27,8 +27,11 @@ _HEADING = re.compile(
 )
 _QUOTING = re.compile(r"(?:> ?)+")
 _UNDERLINE = re.compile(r"={3,}|-{3,}|~{3,}")
-_EMPHASIS = re.compile(r"(\*{1,3}|\|\||~~|`)(?=[^\s*])([^*|~`]{1,2000}?)(?<!\s)\1")
-_ITALICS = re.compile(r"_(?:(?<![^\W_]_)_*|_*+(?![^\W_]))")
+# Within a word (f**k, 2*3, don`t) these are not markup, and nor is a blank (Mr. ____).
+_EMPHASIS = re.compile(r"(?<![A-Za-z\d*])(\*{1,3}|\|\||~~)(?=[^\s*])([^*|~]{1,2000}?)(?<!\s)\1")
+_ITALICS = re.compile(r"(?<!\w)__?(?!_)|(?<!_)__?(?!\w)")
+_CODE_SPAN = re.compile(r"(?<![A-Za-z\d`])`([^`'´\n]{1,200})(?<!\s)`(?![A-Za-z\d`])")
+_DOUBLE_QUOTE = re.compile("``|´´|''(?!')")  # As typewriters and TeX have them.
 _LINK = re.compile(r"!?\[([^\[\]]{0,300})\]\((?:https?:|[/#.])[^()\s]{0,500}\)")
 _ADDRESS = re.compile(r" ?<?(?:https?://|www\.)[!-~]*[\w/]>?", re.ASCII)
 
@@ -44,6 +47,8 @@ def rows_of(text: str, markers: Markers, skips: Skips) -> list[str]:
     text = skips.remove(say("control codes"), _CONTROL_CODE, text)
     if "<" in text or "[" in text:
         text = skips.remove(say("markup"), _CHAT_SYNTAX, text)
+    if "`" in text or "´" in text:
+        text = _with_plain_quotes(skips.unwrap(say("markup"), _CODE_SPAN, text))
     text = without_tags(_single_spaced(text), skips)
     if not text.isascii():
         text = skips.remove(say("long runs of symbols"), _SYMBOL_RUN, text)
@@ -66,19 +71,19 @@ def rows_of(text: str, markers: Markers, skips: Skips) -> list[str]:
 
 def without_emphasis(text: str, skips: Skips) -> str:
     """Or links. These may span wrapped rows, so they go once a paragraph is whole."""
-
-    def inside(found: re.Match[str]) -> str:
-        words = found[found.lastindex or 0]
-        skips.add(say("markup"), found[0])
-        return words
-
     if "](" in text:
-        text = _LINK.sub(inside, text)
+        text = skips.unwrap(say("markup"), _LINK, text)
     if "://" in text or "www." in text:
         text = skips.remove(say("web addresses"), _ADDRESS, text)
-    if "*" in text or "||" in text or "~~" in text or "`" in text:
-        text = _EMPHASIS.sub(inside, text)
-    return _ITALICS.sub("", text) if "_" in text else text
+    if "*" in text or "||" in text or "~~" in text:
+        text = skips.unwrap(say("markup"), _EMPHASIS, text)
+    return skips.remove(say("markup"), _ITALICS, text) if "_" in text else text
+
+
+def _with_plain_quotes(text: str) -> str:
+    """Older texts open a quotation with a backtick: `like this', or ``like this''."""
+    text = _DOUBLE_QUOTE.sub('"', text) if "``" in text else text
+    return text.replace("`", "'").replace("´", "'")
 
 
 def _unescaped(entity: str, skips: Skips) -> str:

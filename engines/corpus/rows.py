@@ -5,8 +5,9 @@ from itertools import groupby
 
 SENTENCE_MARKS = ".!?…。！？।؟"
 
-_OPENERS = " \t\"'“‘(_*"
-_CLOSERS = "\"'”’」』)）]*_ "
+# Each language turns its quotation marks its own way: «so», »so« and „so“.
+_OPENERS = " \t\xa0\u202f\"'“‘„‚«»‹›¿¡([_*"
+_CLOSERS = " \xa0\u202f\"'”’“‘«»‹›」』)）]*_"
 
 
 def blocks_of(rows: Iterable[str]) -> Iterator[list[str]]:
@@ -16,6 +17,10 @@ def blocks_of(rows: Iterable[str]) -> Iterator[list[str]]:
 
 def ends_a_sentence(row: str, other_marks: str = "") -> bool:
     return row.rstrip(_CLOSERS).endswith((*SENTENCE_MARKS, *other_marks))
+
+
+def ends_a_clause(row: str) -> bool:
+    return row.rstrip(_CLOSERS).endswith(tuple(",;:，；：、"))
 
 
 def is_capitalised(row: str) -> bool:

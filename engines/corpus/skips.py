@@ -36,3 +36,12 @@ class Skips:
             return gap
 
         return pattern.sub(noted, text)
+
+    def unwrap(self, reason: str, pattern: re.Pattern[str], text: str) -> str:
+        """`text` with only the last group of each match."""
+
+        def noted(found: re.Match[str]) -> str:
+            self.add(reason, found[0])
+            return found[pattern.groups]
+
+        return pattern.sub(noted, text)

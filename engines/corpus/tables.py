@@ -44,7 +44,7 @@ def is_table(source: Source) -> bool:
 
 def table_records(source: Source, fits: Fits, field: str | None, skips: Skips) -> Iterator[Record]:
     """A column without a name of its own has its number for one."""
-    rows = _checked(source.name, _csv_rows(source.text) if source.table is None else source.table)
+    rows = _checked(source.name, _csv_rows(source) if source.table is None else source.table)
     head = list(islice(rows, _SAMPLE_ROWS))
     start = _first_record(head, fits, field)
     for row in head[:start]:
@@ -53,9 +53,11 @@ def table_records(source: Source, fits: Fits, field: str | None, skips: Skips) -
     uses = Counter(header)
     names = [name if name and uses[name] == 1 else str(n) for n, name in enumerate(header, 1)]
     names += map(str, range(len(names) + 1, MAX_COLUMNS + 1))
-    is_one_column = len(header) == 1 and source.table is None
-    for row in chain(head[start:], rows):
-        cells = [", ".join(row)] if is_one_column else row  # Its commas were left unquoted.
+    width = len(header)
+    is_whole_header = width == 1 or width in map(len, head[start:])
+    for cells in chain(head[start:], rows):
+        if len(cells) > width and is_whole_header and source.table is None:
+            cells[width - 1 :] = [", ".join(filter(None, cells[width - 1 :]))]  # Unquoted commas.
         yield {name: cell for name, cell in zip(names, cells, strict=False) if cell.strip()}
 
 
@@ -89,14 +91,26 @@ def _checked(name: str, rows: Iterable[list[str]]) -> Iterator[list[str]]:
             yield row
 
 
-def _csv_rows(text: str) -> Iterator[list[str]]:
-    text = text[hint.end() :] if (hint := _EXCEL_DELIMITER.match(text)) else text
-    return _rows(text, max(_DELIMITERS, key=lambda delimiter: _regularity(text, delimiter)))
+def _csv_rows(source: Source) -> Iterator[list[str]]:
+    text = (
+        source.text[hint.end() :] if (hint := _EXCEL_DELIMITER.match(source.text)) else source.text
+    )
+    delimiter = max(_DELIMITERS, key=lambda delimiter: _regularity(text, delimiter))
+    last: list[str] = []
+    for last in _rows(text, delimiter):
+        yield last
+    if last:  # An open quotation has swallowed the final blank row, and others before it.
+        raise InkwrightError(
+            "{name} has a quotation mark that is never closed, before “{text}”.",
+            name=source.name,
+            text=last[-1].partition("\n")[0][:40],
+        )
 
 
 def _rows(text: str, delimiter: str) -> Iterator[list[str]]:
-    csv.field_size_limit(max(csv.field_size_limit(), len(text)))
-    lines = (line[0] for line in _ROW.finditer(text))
+    """A blank row is added after the last."""
+    csv.field_size_limit(max(csv.field_size_limit(), len(text) + 1))
+    lines = chain((line[0] for line in _ROW.finditer(text)), ["\n"])
     # Outside spreadsheets, a file with tabs has its quotation marks as part of the text.
     is_bare = delimiter == "\t" and _has_stray_quotes(text[:_SAMPLE_CHARACTERS])
     quote = None if is_bare else '"'

@@ -67,3 +67,8 @@ def has_lost_character(text: str) -> bool:
 
 def lengths_of(text: str) -> list[int]:
     return [len(line) for line in lines_of(tidy(text))]
+
+
+def is_regular(lengths: list[int]) -> bool:
+    """Whether lines of these lengths have the shape of a 绝句 or a 律诗."""
+    return len(lengths) in (4, 8) and set(lengths) in ({5}, {7})

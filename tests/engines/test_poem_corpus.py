@@ -85,6 +85,8 @@ LAYOUTS = {
         lambda p: f"出塞\n\n{p[:12]}\n{p[12:]}\n\n创作背景\n\n此诗作于开元年间，写边塞之苦。",
         "\n\n",
     ),
+    "notes-without-gaps.txt": each(lambda p: f"出塞:{p}\n【注释】\n此诗作于开元年间，写边塞之苦。"),
+    "few-titles.txt": lambda ps: "\n".join("出塞:" * (n % 4 == 0) + p for n, p in enumerate(ps)),
     "footnotes.txt": each(lambda p: f"出塞\n{p}\n【注释】①塞：边关。\n②征人：士兵，也指行人。"),
     "pinyin.txt": each(lambda p: f"出塞\nbái rì\n{p[:12]}\nyù qióng\n{p[12:]}"),
     "signed.txt": each(lambda p: f"{p}——王昌龄《出塞》"),
@@ -216,6 +218,7 @@ SONGS = {
         f"第1筆\n　　忆江南　李白\n{song[:13]}\n{song[13:]}\n[頁]卷....[3]1,1"
     ),
     "author-after": lambda song: f"忆江南（李白）\n{song}",
+    "notes": lambda song: f"忆江南:{song}\n注释\n此词作于开元年间，写边塞之苦。",
     "spaced": lambda song: f"忆江南 李白 {song}",
     "commas": lambda song: f"忆江南,李白,{song}",
     "tokens": lambda song: f"[CLS]忆江南[SEP]{song}[SEP]",

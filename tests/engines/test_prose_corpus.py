@@ -90,6 +90,7 @@ def test_the_prose_is_found_in_tables_and_records():
         "<|im_start|>user\nTell me more.<|im_end|>\n<|im_start|>assistant\n{}<|im_end|>\n",
         *("<s>[INST] Go on. [/INST] {} </s>\n", "### Instruction:\nGo on.\n### Response:\n{}\n"),
         *("<@123456> {} <:smile:1234>\n", "[12:30] <ann> {}\n", "{} https://example.org/a\n"),
+        *("[tale] {} [/tale]\n", "[start] {} [end]\n", "[Chorus]\n{}\n", "__{}__\n"),
     ],
 )
 def test_markup_is_not_story(template):
@@ -199,9 +200,10 @@ def test_a_long_run_of_combining_marks_is_left_out():
         (Source("a.txt", STORY[0]), "text", "a.txt has no columns or fields"),
         (Source("a.txt", STORY[0], layout="couplets"), None, "one of lines, wrapped, verse, play"),
         (Source("a.csv", "a," * 2000), None, "more than 1,000 columns"),
+        (Source("a.csv", f'text\nOne.\n"Two.\n{STORY[0]}\n'), None, "never closed, before “Two.”"),
         (Source("a.json", '[{"a": "b"}, {"a": "c"}'), None, "not valid JSON"),
     ],
-    ids=["list", "field", "layout", "wide", "unclosed"],
+    ids=["list", "field", "layout", "wide", "open-quote", "unclosed"],
 )
 def test_what_cannot_be_read_is_refused_with_its_cause(source, field, cause):
     with pytest.raises(InkwrightError, match=cause):
@@ -211,3 +213,52 @@ def test_what_cannot_be_read_is_refused_with_its_cause(source, field, cause):
 def test_a_gutenberg_licence_goes_even_if_the_header_was_cut_off():
     ending = ["End of Project Gutenberg's Robots", "You will hold the volunteers harmless."]
     assert paragraphs_in("\n".join([*STORY, *ending])) == STORY
+
+
+@pytest.mark.parametrize(
+    ("typed", "meant"),
+    [
+        ("Say `no,' and--`Oh!' she said, `go.'", "Say 'no,' and—'Oh!' she said, 'go.'"),
+        ("``He said `no,''' said Ann.", "\"He said 'no,'\" said Ann."),
+        ("I don`t, and it`s `late´.", "I don't, and it's 'late'."),
+        ("Run `ls` and `cd ..` now.", "Run ls and cd .. now."),
+    ],
+)
+def test_a_backtick_is_a_quotation_mark_unless_it_marks_code(typed, meant):
+    assert paragraphs_in("\n".join([*STORY, typed])) == [*STORY, meant]
+
+
+@pytest.mark.parametrize(
+    "opening",
+    [
+        "What the h**k, he said, and d*rn it to h*ck, for 2*3 is not 4*5.",
+        "Mr. ____ of _____shire came.",
+        "10:30 We came to the station at last: it was empty.",
+        "[Aside] He has gone to the stashun [sic]",
+        "[[Robots]] are machines.",
+        '["Hello," she said.]',
+    ],
+)
+def test_what_only_looks_like_markup_is_kept(opening):
+    assert paragraphs_in("\n".join([opening, *STORY])) == [opening, *STORY]
+
+
+@pytest.mark.parametrize("quoted", ["« {} »", "„{}“", "»{}«"])
+def test_a_paragraph_may_end_in_the_quotation_mark_of_any_language(quoted):
+    assert len(paragraphs_in("\n".join(map(quoted.format, STORY)))) == len(STORY)
+
+
+@pytest.mark.parametrize("cantos", [1, 12])
+def test_verse_without_stanzas_is_verse_and_is_divided_where_a_line_ends_a_sentence(cantos):
+    lines = "\n".join(robot_stanzas(480)).replace(" the ", " it. The ").split("\n")
+    size = len(lines) // cantos
+    text = "\n\n".join("\n".join(lines[n : n + size]) for n in range(0, len(lines), size))
+    corpus = read_paragraphs([Source("a.txt", text)])
+    assert (corpus.layouts, corpus.is_verse) == (["verse"], True)
+    assert "\n".join(corpus.documents).split("\n") == lines
+    assert all(len(piece) <= LONGEST_PARAGRAPH and piece[-1] == "." for piece in corpus.documents)
+
+
+def test_commas_that_were_left_unquoted_stay_in_the_last_column():
+    texts = [f"{STORY[0]} Then, at last, it slept.", *STORY[1:]]
+    assert paragraphs_in("\n".join(["title,text", *map("Tale,{}".format, texts)]), "a.csv") == texts

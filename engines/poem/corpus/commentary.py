@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator
 
 from inkwright.engines.corpus.markup import Heading
 from inkwright.engines.corpus.skips import Skips
-from inkwright.engines.poem.corpus.titles import STOP
-from inkwright.engines.poem.verse import is_clean, lengths_of
+from inkwright.engines.poem.corpus.titles import STOP, is_tune, split_title
+from inkwright.engines.poem.verse import is_clean, is_regular, lengths_of
 from inkwright.han import HAN, HAN_RUN
 from inkwright.language import say
 
@@ -31,7 +31,7 @@ def without_commentary(rows: Iterable[str], skips: Skips) -> Iterator[str]:
             is_under_label, has_begun = label.end() == len(row), False
             skips.add(say("notes and commentary"), row)
             yield ""
-        elif (is_under_label and _is_sentence(row)) or (_FOOTNOTE.match(row) and _is_gloss(row)):
+        elif (is_under_label and _is_note(row)) or (_FOOTNOTE.match(row) and _is_gloss(row)):
             has_begun = True
             skips.add(say("notes and commentary"), row)
             yield ""
@@ -44,8 +44,11 @@ def without_commentary(rows: Iterable[str], skips: Skips) -> Iterator[str]:
             yield row
 
 
-def _is_sentence(row: str) -> bool:
-    return not isinstance(row, Heading) and bool(STOP.search(row[3:]))
+def _is_note(row: str) -> bool:
+    """A row that holds a whole poem ends the note above it, though no gap comes between."""
+    title, verse = split_title(row)
+    is_poem = is_regular(lengths_of(verse)) or (is_tune(title) and len(lengths_of(verse)) > 3)
+    return not (isinstance(row, Heading) or is_poem) and bool(STOP.search(row[3:]))
 
 
 def _is_gloss(row: str) -> bool:

@@ -12,7 +12,7 @@ from inkwright.engines.poem.corpus import couplets
 from inkwright.engines.poem.corpus.sections import Section
 from inkwright.engines.poem.corpus.titles import cells_of, is_tune
 from inkwright.engines.poem.prosody.books import find_book
-from inkwright.engines.poem.verse import lengths_of
+from inkwright.engines.poem.verse import is_regular, lengths_of
 
 LAYOUTS: list[Layout] = ["lines", "blocks", "titled", "stanzas", "couplets"]
 
@@ -62,7 +62,7 @@ def _poems_or_stanzas(
     groups: list[list[str]], shapes: list[list[int]], size: float, whole: Layout
 ) -> Fit:
     """A row of four lines or more may be a poem of its own, or a part of one."""
-    regular = list(filter(_is_regular, shapes))
+    regular = list(filter(is_regular, shapes))
     if 2 * len(regular) <= len(shapes):
         is_long = median(map(sum, shapes)) > _LONGEST_STANZA
         return Fit("lines" if is_long and size > 3 else whole)
@@ -142,13 +142,9 @@ def poems_in(section: Section, layout: Layout) -> Iterator[tuple[list[str], str]
 def _is_set(section: Section) -> bool:
     """组诗: under one title, blocks of a regular shape are poems of their own, except in a 词."""
     shapes = (lengths_of("\n".join(block)) for block in section.blocks)
-    are_regular = len(section.blocks) > 1 and all(map(_is_regular, shapes))
+    are_regular = len(section.blocks) > 1 and all(map(is_regular, shapes))
     if not are_regular or any(map(is_tune, section.headings)):
         return False
     first, second, *others = ("".join(block) for block in section.blocks)
     is_one_lushi = not others and len(lengths_of(first + second)) == 8
     return not (is_one_lushi and _rhyme(first) & _rhyme(second))
-
-
-def _is_regular(shape: list[int]) -> bool:
-    return len(shape) in (4, 8) and set(shape) in ({5}, {7})

@@ -123,11 +123,11 @@ class SectionSplitter:
             if type(row) is not str:
                 yield self._declared(row), ""
                 continue
-            head, verse = "", row
-            if (self._has_titles_in_rows or may_have_title) and len(row) < _LONGEST_ROW:
-                head, verse = split_title(row)
-            if head and not self._has_titles_in_rows and head.rstrip()[-1:] not in _SURE_ENDS:
-                head, verse = "", row
+            head, verse = split_title(row) if len(row) < _LONGEST_ROW else ("", row)
+            if head and not self._has_titles_in_rows:
+                is_whole_poem = not has_title and not is_mid_sentence and is_couplets(verse)
+                if head.rstrip()[-1:] not in _SURE_ENDS or not (may_have_title or is_whole_poem):
+                    head, verse = "", row
             if place in above or (
                 place not in regular and self._is_heading(row, verse, is_mid_sentence)
             ):

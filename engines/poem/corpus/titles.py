@@ -42,10 +42,10 @@ def split_title(row: str) -> tuple[str, str]:
     """What comes before the verse, and the verse, of `title:poem`, `《title》author poem`, etc."""
     if HAN_RUN.fullmatch(row):
         return "", row
-    head, _, verse = row.rpartition(":")
+    head, colon, verse = row.rpartition(":")
     is_last_title = "：" not in verse if not head else not STOP.search(head.partition(":")[2])
     if is_last_title and is_clean(verse):
-        return head, verse  # The usual case, and much the quickest.
+        return head + colon, verse  # The usual case, and much the quickest.
     cut = _start_of_verse(row)
     return row[:cut], row[cut:]
 
@@ -75,8 +75,9 @@ def _start_of_verse(row: str) -> int:
 
 def cells_of(heading: str) -> list[str]:
     """A heading's parts, such as its number, title and author."""
+    heading = heading.removesuffix(":")
     if HAN_RUN.fullmatch(heading):
-        return [str(heading)]
+        return [heading]
     start = number.end() if (number := _NUMBERING.match(heading)) else 0
     if marked := _MARKED.fullmatch(heading, start):
         parts = [marked["volume"] or "", Title(marked["title"]), *cells_of(marked["rest"])]

@@ -6,7 +6,13 @@ from itertools import pairwise
 from statistics import median
 
 from inkwright.engines.corpus.layouts import Fit, Layout
-from inkwright.engines.corpus.rows import blocks_of, ends_a_sentence, is_capitalised, share
+from inkwright.engines.corpus.rows import (
+    blocks_of,
+    ends_a_clause,
+    ends_a_sentence,
+    is_capitalised,
+    share,
+)
 from inkwright.engines.corpus.wrapping import Wrapping, joined, wrapping_of
 
 LAYOUTS: list[Layout] = ["lines", "wrapped", "verse", "play"]
@@ -16,6 +22,7 @@ _SPEAKER = re.compile(r"\s*(?:[^\W\d][\w.'-]*(?: [\w.'-]+){0,2}[:：]|[A-Z][A-Z 
 _LONGEST_NAME = 50
 _SURELY_WRAPPED, _PERHAPS_WRAPPED = 0.8, 0.65
 _MOST_STANZA_LINES = 150
+_ENDING_A_CLAUSE = 0.15  # Of rows. In English verse, it is a third or more.
 
 
 class LayoutParser:
@@ -30,14 +37,7 @@ class LayoutParser:
         speakers = [row.strip() for row in rows if _is_speaker(row)]
         if 10 * len(speakers) > len(rows) and len(speakers) >= 2 * len(set(speakers)):
             return Fit("play")
-        blocks = list(blocks_of(self._sample))
-        in_stanzas = sum(len(row) for block in blocks if _is_stanza(block) for row in block)
-        is_verse = (
-            2 * in_stanzas > sum(map(len, rows))
-            and _run_on(rows)
-            and (len(blocks) > 2 or not is_whole_corpus)
-        )
-        unwrapped: Layout = "verse" if is_verse else "lines"
+        unwrapped: Layout = "verse" if _is_verse(self._sample, is_whole_corpus) else "lines"
         if self._wrapping.evidence >= _SURELY_WRAPPED:
             return Fit("wrapped")
         return Fit(unwrapped, "wrapped" if self._wrapping.evidence >= _PERHAPS_WRAPPED else None)
@@ -62,12 +62,19 @@ def _is_speaker(row: str) -> bool:
     return bool(is_label) and not row.split()[-1].islower()
 
 
+def _is_verse(sample: Sequence[str], is_whole_corpus: bool) -> bool:
+    """Short rows that seldom end a sentence. Unless they end in commas, it takes stanzas too."""
+    blocks, rows = list(blocks_of(sample)), list(filter(None, sample))
+    stanzas = [b for b in blocks if len(b) > 1 and median(map(len, b)) <= LONGEST_VERSE_LINE]
+    if share(map(ends_a_clause, rows)) < _ENDING_A_CLAUSE:  # Each may be a text of its own.
+        has_gaps = len(blocks) > 2 or not is_whole_corpus
+        stanzas = [block for block in stanzas if has_gaps and len(block) <= _MOST_STANZA_LINES]
+    in_stanzas = sum(len(row) for stanza in stanzas for row in stanza)
+    return 2 * in_stanzas > sum(map(len, rows)) and _run_on(rows)
+
+
 def _run_on(rows: list[str]) -> bool:
     return share(map(ends_a_sentence, rows)) < 0.75
-
-
-def _is_stanza(block: list[str]) -> bool:
-    return 1 < len(block) <= _MOST_STANZA_LINES and median(map(len, block)) <= LONGEST_VERSE_LINE
 
 
 def _speeches(rows: list[str]) -> Iterator[list[str]]:

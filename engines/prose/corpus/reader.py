@@ -23,6 +23,8 @@ LONGEST_PARAGRAPH = 5_000  # A longer one is divided between sentences.
 
 _GARBLED = re.compile("â€|Ã[¡-¿]|\ufffd")  # What is left of UTF-8 that was read as something else.
 _DASH = re.compile("--(?:-(?!-))?")
+_SENTENCE_END = r"""(?<=[。！？])(?!["'」』])|(?:(?<=[.!?])|(?<=[.!?]["']))(?=\s)"""
+_BREAKS = (r"\Z", rf"(?=\n)(?:{_SENTENCE_END})", r"(?=\n)", _SENTENCE_END, "(?= )", "")
 _SHORT_PIECE = 300
 _SHORTEST_REPEAT = 60  # A shorter paragraph ("Yes," said Alice.) may well come twice.
 _SAMPLE_EXTRACTS = 300
@@ -164,9 +166,8 @@ def _divide_documents(corpus: Corpus) -> None:
 
 
 def _divided(paragraph: str, most: int) -> list[str]:
-    """Between sentences or lines if it can be, and failing that between words."""
+    """At the best kind of break that there is: a line is kept whole, and then a sentence."""
     if len(paragraph) <= most:
         return [paragraph]
-    ends = r"""\Z|(?=\n)|(?<=[。！？])(?!["'」』])|(?:(?<=[.!?])|(?<=[.!?]["']))(?= )"""
-    pattern = rf".{{1,{most}}}(?:{ends})|.{{1,{most}}}(?= )|.{{{most}}}"
+    pattern = "|".join(f".{{1,{most}}}(?:{end})" for end in _BREAKS)
     return list(filter(None, map(str.strip, re.findall(pattern, paragraph, re.DOTALL))))
