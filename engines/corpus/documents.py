@@ -15,7 +15,7 @@ HELD_OUT_SHARE = 0.1
 MAX_HELD_OUT_CHARACTERS = 60_000
 
 _SENTENCE = re.compile(r"[^。！？.!?\n]{8,}")
-_TELLING_BYTES = 24  # Eight Chinese characters, or about five English words.
+_SHORTEST_SENTENCE_BYTES = 24  # Eight Chinese characters, or about five English words.
 
 
 @dataclass
@@ -63,7 +63,7 @@ class Corpus:
             sentence
             for document in held_out
             for sentence in _SENTENCE.findall(document)
-            if len(sentence.encode()) >= _TELLING_BYTES
+            if len(sentence.encode()) >= _SHORTEST_SENTENCE_BYTES
         }
         taken = set(held_out)
         training = [

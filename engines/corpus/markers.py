@@ -92,8 +92,8 @@ class Markers:
     def __init__(self, sample: Sequence[str], skips: Skips) -> None:
         self._skips = skips
         rows = [row.strip() for row in sample if row.strip()]
-        self._first = _habit([_FIRST_ODD_WORD.match(row) for row in rows])
-        self._last = _habit([_LAST_ODD_WORD.search(row[-_LONGEST_MARKER:]) for row in rows])
+        self._first = _in_every_row([_FIRST_ODD_WORD.match(row) for row in rows])
+        self._last = _in_every_row([_LAST_ODD_WORD.search(row[-_LONGEST_MARKER:]) for row in rows])
 
     def around(self, row: str) -> list[str]:
         """The row, with a blank one in place of each marker."""
@@ -115,7 +115,7 @@ class Markers:
         return ""
 
 
-def _habit(found: list[re.Match[str] | None]) -> str:
+def _in_every_row(found: list[re.Match[str] | None]) -> str:
     for word, count in Counter(match[0] for match in found if match).most_common(1):
         if count >= max(5, 0.9 * len(found)):
             return word

@@ -21,14 +21,14 @@ def opens_with_a_preface(sample: list[Section]) -> bool:
     if len(sample) < MIN_DOCUMENTS or sample[0].headings or sample[0].key:
         return False
     are_titled = all(section.headings for section in sample[1:])
-    return are_titled and not _is_even("\n".join(sample[0].rows)[:_ENOUGH])
+    return are_titled and not _has_one_length("\n".join(sample[0].rows)[:_ENOUGH])
 
 
 def has_own_preface(section: Section, title: str) -> bool:
     """The title says so (并序), and uneven text stands apart above the poem."""
     if len(section.blocks) < 2 or not _WITH_PREFACE.search(title):
         return False
-    return not _is_even("\n".join(section.blocks[0])[:_ENOUGH])
+    return not _has_one_length("\n".join(section.blocks[0])[:_ENOUGH])
 
 
 def holds_verse(text: str) -> bool:
@@ -51,7 +51,7 @@ def holds_verse(text: str) -> bool:
 def is_preface(text: str, title: str) -> bool:
     """By its title, or by modern words in clauses that are too long for verse."""
     if _PREFACE.fullmatch(title):
-        return not _is_even(text)
+        return not _has_one_length(text)
     if len(_MODERN.findall(text)) <= 0.02 * len(text):
         return False
     return "兮" not in text and max(lengths_of(text), default=0) > _LONGEST_LINE
@@ -60,9 +60,9 @@ def is_preface(text: str, title: str) -> bool:
 def is_classical_prose(poem: str) -> bool:
     """It has short clauses too, but uneven ones that are thick with particles."""
     is_thick = len(_PARTICLE.findall(poem)) > 0.06 * len(poem)
-    return is_thick and "兮" not in poem and not _is_even(poem)
+    return is_thick and "兮" not in poem and not _has_one_length(poem)
 
 
-def _is_even(poem: str) -> bool:
+def _has_one_length(poem: str) -> bool:
     lengths = lengths_of(poem)
     return max(map(lengths.count, set(lengths)), default=0) >= 0.7 * len(lengths) > 0

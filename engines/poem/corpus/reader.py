@@ -56,7 +56,7 @@ class _PoemReader(CorpusReader):
         if source.layout not in ("lines", "couplets"):
             sections = with_rows_rejoined(sections)
         sample = list(islice(sections, _SAMPLE))
-        fit = detect(sample, not splitter.can_tell_titles, not self.has_many_files)
+        fit = detect(sample, not splitter.habits.can_tell_titles, not self.has_many_files)
         layout = self.choose_layout(Fit("couplets") if couplets.are_labelled(source.text) else fit)
         if prose.opens_with_a_preface(sample):
             self.skips.lose(say("prefaces and other prose"), "\n".join(sample.pop(0).rows))
@@ -87,16 +87,17 @@ class _PoemReader(CorpusReader):
         self.corpus.unit = say("{count:poem|poems}", count=len(poems))
 
     def _gather(self, section: Section, layout: Layout, picker: TitlePicker) -> None:
-        title = self._title(section.headings, picker if section.blocks else None)
+        title = self._title(section.headings, picker, has_verse=bool(section.blocks))
         if prose.has_own_preface(section, title):
             self.skips.lose(say("prefaces and other prose"), "\n".join(section.blocks.pop(0)))
         for headings, text in poems_in(section, layout):
             own_title = self._title(headings, TitlePicker([headings])) if headings else title
             self._keep(text, own_title, is_couplet=layout == "couplets")
 
-    def _title(self, headings: list[str], picker: TitlePicker | None) -> str:
-        headings = picker.without_authors(headings) if picker else headings
-        title = picker.pick(headings) if picker and headings else ""
+    def _title(self, headings: list[str], picker: TitlePicker, has_verse: bool = True) -> str:
+        """The other headings are counted as left out, and so are all that have no verse."""
+        headings = picker.with_author_apart(headings)
+        title = picker.pick(headings) if has_verse else ""
         title = title if len(title) <= MAX_TITLE_CHARACTERS else ""
         skip = self.skips.lose if len(headings) > _MOST_HEADINGS else self.skips.add
         place = headings.index(title) if title in headings else None

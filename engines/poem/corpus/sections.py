@@ -3,20 +3,25 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import groupby
-from statistics import median_low
 
+from inkwright.engines.corpus.markup import Heading
 from inkwright.engines.corpus.reader import Extract
 from inkwright.engines.corpus.rows import blocks_of, ends_a_sentence, share
 from inkwright.engines.corpus.skips import Skips
-from inkwright.engines.corpus.wrapping import wrapping_of
 from inkwright.engines.poem.corpus.commentary import without_commentary
+from inkwright.engines.poem.corpus.habits import (
+    LONGEST_ROW,
+    MOST_HEADINGS,
+    Habits,
+    ends_in_a_stop,
+    even_places,
+)
 from inkwright.engines.poem.corpus.titles import STOP, Title, cells_of, is_byline, split_title
 from inkwright.engines.poem.verse import NOTE, is_clean, is_couplets, lengths_of, unadorned
 from inkwright.han import HAN_RUN
 from inkwright.language import say
 
-_SPACED_OUT = re.compile(r"(?:\S ){3,}\S")  # As for a tokenizer that splits at spaces.
+_SPACED_OUT = re.compile(r"(?:\S ){3,}\S")
 _LABEL = re.compile(
     r"[【\[]?(?:(?P<title>[词詞曲]牌名?|[题題]目|[标標诗詩][题題]|[诗詩篇]名)"
     r"|(?P<byline>作者|[诗詩词詞]人|朝代|年代|[诗詩][体體]|[体體]裁|[类類]型)"
@@ -27,13 +32,11 @@ _TITLE_FIRST = re.compile(
 )
 _NARROWEST_MARGIN = 20
 _SURE_ENDS = ":：》|.、"  # Of a title or a number, in a file that has few in its rows.
-_MOST_HEADINGS = 3
 _SHORTEST_COUPLET = 10
-_LONGEST_ROW = 10_000
 
 
 class Byline(str):
-    """A row that its label declares not to be verse or a title."""
+    """A row that is labelled as an author, a dynasty or the like."""
 
 
 @dataclass(slots=True)
@@ -56,24 +59,7 @@ class SectionSplitter:
         unseen = Skips()  # These rows are counted when they are read.
         kept = list(without_commentary(map(closed_up, sample), unseen))
         self._has_labels = share(map(_LABEL.match, filter(None, kept))) > 0.2
-        rows = [self._unlabelled(row, unseen) for row in kept]
-        parted = [split_title(row[:_LONGEST_ROW]) for row in rows if type(row) is str and row]
-        stopped = [(head, verse) for head, verse in parted if STOP.search(verse)]
-        size = sum(len(verse) for _, verse in parted)
-        self.is_punctuated = 2 * sum(len(verse) for _, verse in stopped) > size
-        verses = stopped if self.is_punctuated else parted
-        self._has_titles_in_rows = share(head for head, _ in verses) > 0.5
-        self._has_closed_rows = share(STOP.match(unadorned(row)[-1:]) for _, row in verses) > 0.45
-        self._may_wrap = self._has_closed_rows or wrapping_of(rows).evidence > 0.8
-        in_long_rows = sum(len(verse) for _, verse in parted if len(lengths_of(verse)) > 2)
-        self._has_spaced_lines = not self.is_punctuated and 2 * in_long_rows > size
-        blocks = [(block, _regular_places(block)) for block in blocks_of(rows)]
-        in_runs = sum(len(block[place]) for block, places in blocks for place in places)
-        self._is_regular = in_runs > 0.6 * size
-        starts = [min(places) for _, places in blocks if places]
-        self._usual_headings = min(median_low(starts or [0]), _MOST_HEADINGS)
-        # Without any of these, a title looks just like a line.
-        self.can_tell_titles = self.is_punctuated or self._has_spaced_lines or self._is_regular
+        self.habits = Habits([self._unlabelled(row, unseen) for row in kept])
 
     def sections(self, extract: Extract) -> Iterator[Section]:
         title = [Title(extract.title)] if extract.title else []
@@ -97,11 +83,13 @@ class SectionSplitter:
         rows: list[str] = []
         was_cut = False
         for row in without_commentary(map(closed_up, raw), self._skips):
-            if was_cut and len(rows[-1]) < _LONGEST_ROW and STOP.search(row):
+            if was_cut and len(rows[-1]) < LONGEST_ROW and STOP.search(row):
                 rows[-1] += row
             else:
                 rows.append(self._unlabelled(row, self._skips))
-            was_cut = self._may_wrap and type(rows[-1]) is str and _is_cut_short(row, rows[-1])
+            was_cut = (
+                self.habits.may_wrap and type(rows[-1]) is str and _is_cut_short(row, rows[-1])
+            )
         return rows
 
     def _unlabelled(self, row: str, skips: Skips) -> str:
@@ -117,37 +105,36 @@ class SectionSplitter:
 
     def _parts(self, block: list[str], has_title: bool) -> Iterator[tuple[list[str], str]]:
         """The headings of each row, and its verse."""
-        regular, above = self._bare_verse(block)
-        may_have_title, is_mid_sentence = not has_title, False
+        even, above = self._bare_verse(block)
+        may_have_title, runs_on = not has_title, False
         for place, row in enumerate(block):
-            if type(row) is not str:
+            if isinstance(row, Heading | Title | Byline):
                 yield self._declared(row), ""
                 continue
-            head, verse = split_title(row) if len(row) < _LONGEST_ROW else ("", row)
-            if head and not self._has_titles_in_rows:
-                is_whole_poem = not has_title and not is_mid_sentence and is_couplets(verse)
+            head, verse = split_title(row) if len(row) < LONGEST_ROW else ("", row)
+            if head and not self.habits.has_titles_in_rows:
+                is_whole_poem = not has_title and not runs_on and is_couplets(verse)
                 if head.rstrip()[-1:] not in _SURE_ENDS or not (may_have_title or is_whole_poem):
                     head, verse = "", row
-            if place in above or (
-                place not in regular and self._is_heading(row, verse, is_mid_sentence)
-            ):
+            if place in above or (place not in even and self._is_heading(row, verse, runs_on)):
                 yield cells_of(row), ""
             else:
-                may_have_title, is_mid_sentence = False, verse.endswith(("，", ",", "、"))
+                may_have_title, runs_on = False, verse.endswith(("，", ",", "、"))
                 yield cells_of(head) if head else [], verse
 
     def _bare_verse(self, block: list[str]) -> tuple[set[int], set[int]]:
-        """In a block without stops, the places of its regular verse and of the headings above."""
-        if self._has_spaced_lines or any(STOP.search(row) for row in block[-2:]):
+        """In a block without stops, the places of its even verse and of the headings above."""
+        habits = self.habits
+        if habits.has_spaces_for_stops or any(STOP.search(row) for row in block[-2:]):
             return set(), set()
-        regular = _regular_places(block)
-        if self.is_punctuated or not self._is_regular:
-            return regular, {0} if any(map(is_byline, block[1:2])) else set()
-        if not regular and len(block) <= _MOST_HEADINGS:
-            return regular, set(range(len(block)))
-        starts = [place for place in regular if place - 1 not in regular]
-        above = {start - n for start in starts for n in range(1, self._usual_headings + 1)}
-        return regular, {*above, *range(self._usual_headings)} - regular
+        even = even_places(block)
+        if habits.is_punctuated or not habits.has_even_lines:
+            return even, {0} if any(map(is_byline, block[1:2])) else set()
+        if not even and len(block) <= MOST_HEADINGS:
+            return even, set(range(len(block)))
+        starts = [place for place in even if place - 1 not in even]
+        above = {start - n for start in starts for n in range(1, habits.usual_headings + 1)}
+        return even, {*above, *range(habits.usual_headings)} - even
 
     def _declared(self, row: str) -> list[str]:
         if isinstance(row, Byline):
@@ -155,29 +142,31 @@ class SectionSplitter:
             return [""]
         return [row] if isinstance(row, Title) else cells_of(row)
 
-    def _is_heading(self, row: str, verse: str, is_mid_sentence: bool) -> bool:
-        if is_clean(verse) or len(verse) > _LONGEST_ROW:
+    def _is_heading(self, row: str, verse: str, runs_on: bool) -> bool:
+        habits = self.habits
+        if is_clean(verse) or len(verse) > LONGEST_ROW:
             return False
-        if self.is_punctuated and len(row) < _SHORTEST_COUPLET and HAN_RUN.fullmatch(row):
-            return not is_mid_sentence
+        if habits.is_punctuated and len(row) < _SHORTEST_COUPLET and HAN_RUN.fullmatch(row):
+            return not runs_on
         plain = unadorned(verse).strip()
         if not plain or is_byline(row):
-            return not (is_mid_sentence or (NOTE.fullmatch(row) and row[0] in "(（"))
+            return not (runs_on or (NOTE.fullmatch(row) and row[0] in "(（"))
         lengths = lengths_of(verse)
-        if not self.can_tell_titles:
+        if not habits.can_tell_titles:
             return "《" in row
         if _TITLE_FIRST.match(row) and (len(lengths) < 4 or not ends_a_sentence(plain)):
             return not is_couplets(verse)
-        if is_mid_sentence or (len(lengths) > 1 and set(lengths) in ({5}, {7})):
+        if runs_on or (len(lengths) > 1 and set(lengths) in ({5}, {7})):
             return False
-        if not self.is_punctuated:
-            return self._has_spaced_lines and len(lengths) <= 2 and verse == row
+        if not habits.is_punctuated:
+            return habits.has_spaces_for_stops and len(lengths) <= 2 and verse == row
         # A title with a comma passes for verse, but it does not end as a sentence.
-        is_open = self._has_closed_rows and plain[-1].isalnum() and len(lengths) < 4
+        is_open = habits.ends_rows_in_stops and plain[-1].isalnum() and len(lengths) < 4
         return is_open or not STOP.search(plain)
 
 
 def closed_up(row: str) -> str:
+    """Without a space after each character, as for a tokenizer. A `Heading` stays one."""
     stripped = row.strip()
     return type(row)(stripped[::2] if _SPACED_OUT.fullmatch(stripped) else stripped)
 
@@ -186,17 +175,4 @@ def _is_cut_short(row: str, so_far: str) -> bool:
     """Whether a margin has broken it within a line of verse."""
     if len(row) < _NARROWEST_MARGIN or not row[-1].isalpha() or "。" not in so_far:
         return False
-    return not (STOP.match(unadorned(row)[-1:]) or is_couplets(split_title(so_far)[1]))
-
-
-def _regular_places(block: list[str]) -> set[int]:
-    """Of the rows in runs of four lines or more of one length. An odd line above is a title."""
-    regular: set[int] = set()
-    shapes = enumerate(lengths_of(row[:_LONGEST_ROW]) for row in block)
-    for (lengths, has_several), run in groupby(shapes, lambda s: (set(s[1]), len(s[1]) > 1)):
-        rows = list(run)
-        lines = sum(len(shape) for _, shape in rows)
-        if len(lengths) == 1 and min(lengths) >= 4 and lines >= 4:
-            is_odd = lines % 2 == 1 and not has_several
-            regular.update(place for place, _ in rows[is_odd:])
-    return regular
+    return not (ends_in_a_stop(row) or is_couplets(split_title(so_far)[1]))

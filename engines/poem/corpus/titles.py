@@ -1,9 +1,9 @@
 """Titles and authors: parting them from the verse, and picking the title from among them."""
 
 import re
-from collections import Counter
 from collections.abc import Sequence
 from itertools import islice
+from statistics import mode
 
 from inkwright.engines.corpus.rows import share
 from inkwright.engines.poem.prosody.forms import form_named
@@ -100,11 +100,9 @@ class TitlePicker:
 
     def __init__(self, sample: Sequence[list[str]]) -> None:
         lasts = ("".join(cells[-1:]) for cells in sample if cells)
-        self._has_authors_after = (
-            len(sample) > 1 and share(map(_AUTHOR_AFTER.fullmatch, lasts)) > 0.8
-        )
-        candidates = list(filter(None, map(_candidates, map(self.without_authors, sample))))
-        usual = max(Counter(map(len, candidates)).items(), key=lambda n: n[1], default=(1, 0))[0]
+        self._ends_in_names = len(sample) > 1 and share(map(_AUTHOR_AFTER.fullmatch, lasts)) > 0.8
+        candidates = list(filter(None, map(_candidates, map(self.with_author_apart, sample))))
+        usual = mode(map(len, candidates)) if candidates else 1
         columns = list(zip(*(c[-usual:] for c in candidates if len(c) >= usual), strict=True))
         self._from_end = usual
         if len(columns) > 1:
@@ -112,9 +110,9 @@ class TitlePicker:
             merits = [_merit(column) * (1 if n else 2) for n, column in enumerate(columns)]
             self._from_end -= merits.index(max(merits))
 
-    def without_authors(self, cells: list[str]) -> list[str]:
+    def with_author_apart(self, cells: list[str]) -> list[str]:
         """Where every title has a name after it, that becomes a cell of its own."""
-        last = cells[-1] if cells and self._has_authors_after else ""
+        last = cells[-1] if cells and self._ends_in_names else ""
         if not (found := _AUTHOR_AFTER.fullmatch(last)) or is_byline(last):
             return cells
         return [*cells[:-1], Title(found[1]), found[2]]

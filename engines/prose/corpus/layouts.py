@@ -70,10 +70,10 @@ def _is_verse(sample: Sequence[str], is_whole_corpus: bool) -> bool:
         has_gaps = len(blocks) > 2 or not is_whole_corpus
         stanzas = [block for block in stanzas if has_gaps and len(block) <= _MOST_STANZA_LINES]
     in_stanzas = sum(len(row) for stanza in stanzas for row in stanza)
-    return 2 * in_stanzas > sum(map(len, rows)) and _run_on(rows)
+    return 2 * in_stanzas > sum(map(len, rows)) and _seldom_end_sentences(rows)
 
 
-def _run_on(rows: list[str]) -> bool:
+def _seldom_end_sentences(rows: list[str]) -> bool:
     return share(map(ends_a_sentence, rows)) < 0.75
 
 
@@ -113,7 +113,7 @@ def _is_poem(block: list[str], wrapping: Wrapping) -> bool:
     if min(indents) and len(indents) > 3:  # It has a shape of its own.
         return True
     is_short = share(not wrapping.is_full(*pair) for pair in pairwise(block)) > 0.7
-    are_lines = _run_on(block) and share(map(is_capitalised, block)) > 0.7
+    are_lines = _seldom_end_sentences(block) and share(map(is_capitalised, block)) > 0.7
     return are_lines and (is_short or min(indents) > 0)
 
 
