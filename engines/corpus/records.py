@@ -88,7 +88,9 @@ def _text_fields(
     for name in columns:
         part = _PART.fullmatch(name)
         groups[f"{part[part.lastindex or 0]}…" if part else name].append(name)
-    candidates = [names for names in groups.values() if not _PROMPT.fullmatch(names[0])]
+    candidates = [
+        sorted(g, key=_part_number) for g in groups.values() if not _PROMPT.fullmatch(g[0])
+    ]
     sizes = [_fitting_size(sample, names, fits) for names in candidates]
     most = max(sizes, default=0)
     if not most:  # Each cell may be one line of a poem, and a lone column is the text.
@@ -111,6 +113,10 @@ def _text_fields(
             fields=_listed([names[0] for names in rivals]),
         )
     return rivals[0] if rivals else []
+
+
+def _part_number(name: str) -> int:
+    return int(number[0]) if (number := re.search(r"\d{1,9}$", name)) else name.startswith("下")
 
 
 def _fitting_size(sample: list[Record], names: list[str], fits: Fits) -> int:

@@ -170,10 +170,12 @@ def test_short_texts_without_stops_stay_apart_in_a_file_or_a_table():
         assert read_paragraphs([Source("a.csv", table)], field).documents == texts
 
 
-def test_numbered_columns_are_the_parts_of_one_text():
-    rows = [",".join(["Tale", *re.findall(r"\w[^.]+\.", paragraph)]) for paragraph in STORY]
-    header = "storytitle,sentence1,sentence2,sentence3,sentence4"
-    assert paragraphs_in("\n".join([header, *rows]), "a.csv") == STORY
+@pytest.mark.parametrize("order", [list, reversed])
+def test_numbered_columns_are_the_parts_of_one_text(order):
+    rows = [["Tale", *re.findall(r"\w[^.]+\.", paragraph)] for paragraph in STORY]
+    header = ["storytitle", "sentence1", "sentence2", "sentence3", "sentence4"]
+    table = "\n".join(",".join(order(row)) for row in [header, *rows])
+    assert paragraphs_in(table, "a.csv") == STORY
 
 
 def test_the_user_can_overrule_the_layout():
