@@ -20,10 +20,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 from inkwright.engines.poem.prosody.book import simplified, tones
-from inkwright.engines.poem.prosody.checker import Verdict, check
+from inkwright.engines.poem.prosody.checker import check
 from inkwright.engines.poem.prosody.forms import form_named
 from inkwright.engines.poem.prosody.parallelism import is_weak
 from inkwright.engines.poem.prosody.tones import LEVEL, OBLIQUE, opposite
+from inkwright.engines.poem.prosody.verdict import Verdict
 from inkwright.engines.poem.script import to_script
 from inkwright.han import HAN_RUN
 

@@ -21,7 +21,8 @@ from inkwright.engines.corpus.files import read_sources
 from inkwright.engines.poem.corpus import read_poems
 from inkwright.engines.poem.engine import PoemEngine
 from inkwright.engines.poem.prosody.book import Group, Reading, RhymeBook
-from inkwright.engines.poem.prosody.checker import check, judge
+from inkwright.engines.poem.prosody.checker import check
+from inkwright.engines.poem.prosody.judging import judge
 from inkwright.engines.poem.script import to_model_script, to_script
 from inkwright.engines.poem.understanding.moods import omens_in
 from inkwright.engines.protocol import Generation, Request

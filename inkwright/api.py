@@ -17,7 +17,8 @@ from typing import Any, Literal
 from inkwright.bot.parameters import validated
 from inkwright.engines.corpus.files import MAX_UNPACKED_BYTES
 from inkwright.engines.poem.checking import ranker
-from inkwright.engines.poem.prosody.checker import Verdict, check
+from inkwright.engines.poem.prosody.checker import check
+from inkwright.engines.poem.prosody.verdict import Verdict
 from inkwright.engines.poem.script import Script
 from inkwright.engines.protocol import AnyEngine, Generation, Request, seed_for
 from inkwright.engines.running.loading import ModelCache

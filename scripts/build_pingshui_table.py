@@ -19,7 +19,6 @@ from typing import NamedTuple
 
 from old_verse import TABLES, Poem, read_poems, shown_tones
 
-from inkwright.engines.poem.prosody.book import USAGES
 from inkwright.engines.poem.prosody.mandarin import homophones, syllables
 from inkwright.engines.poem.prosody.tones import LEVEL, MARKS, OBLIQUE
 from inkwright.engines.poem.script import standard_form, to_script
@@ -154,6 +153,12 @@ def share_of(row: Row, tones: Counter[int], rhymes: Counter[Row]) -> float:
     return min(share, own / sum(in_tone.values()) if is_telling else 1)
 
 
+def usage_of(share: float, greatest: float) -> str:
+    if share >= min(USUAL_SHARE, greatest):
+        return "usual"
+    return "occasional" if share >= RARE_SHARE else "rare"
+
+
 def write_pingshui(
     book: dict[str, list[Row]], poems: list[Poem], shown: Counter[tuple[str, int]]
 ) -> None:
@@ -187,9 +192,8 @@ def write_pingshui(
         is_eclipsed = counts[character] < RARE_SHARE * merged[plain[character]]
         shares = {row: share_of(row, *evidence) for row in sources}
         for row, share in shares.items():
-            is_usual = share >= min(USUAL_SHARE, max(shares.values()))
-            usage = 2 if is_eclipsed else 0 if is_usual else 1 if share >= RARE_SHARE else 2
-            cells[row, USAGES[usage], sources[row]].append(character)
+            usage = "rare" if is_eclipsed else usage_of(share, max(shares.values()))
+            cells[row, usage, sources[row]].append(character)
 
     groups = {row.group[-1]: row for rows in book.values() for row in rows}
     family_of = {

@@ -21,6 +21,10 @@ HEADER = """\
 # Built by scripts/build_usage_table.py from chinese-poetry (MIT).
 """
 PRIOR_WEIGHT = 2  # How many uses of a word it takes to match what its character does elsewhere.
+ANYWHERE, BEFORE, AFTER = range(3)
+
+# By whether a character ends its line, a side, and its neighbour there: [uses, level uses].
+Tallies = dict[tuple[bool, int, str], list[int]]
 
 
 def log_odds(share: float) -> float:
@@ -32,17 +36,14 @@ def write_usage(has: dict[str, int], places: list[tuple[str, int, int]]) -> None
     merged: dict[str, int] = defaultdict(int)
     for character, own in has.items():
         merged[plain[ord(character)]] |= own
-    # By character, then by where it stood: [uses, level uses].
-    uses: dict[str, dict[tuple[bool, int, str], list[int]]] = defaultdict(
-        lambda: defaultdict(lambda: [0, 0])
-    )
+    uses: dict[str, Tallies] = defaultdict(lambda: defaultdict(lambda: [0, 0]))
     for line, column, tone in places:
         if merged.get(character := line[column].translate(plain)) == EITHER:
             is_last = column == len(line) - 1
-            before, after = line[column - 1].translate(plain), line[column + 1 : column + 2]
-            for side, neighbour in ((0, ""), (1, before), (2, after.translate(plain)))[
-                : 3 - is_last
-            ]:
+            sides = {ANYWHERE: "", BEFORE: line[column - 1].translate(plain)}
+            if not is_last:
+                sides[AFTER] = line[column + 1].translate(plain)
+            for side, neighbour in sides.items():
                 tally = uses[character][is_last, side, neighbour]
                 tally[0] += 1
                 tally[1] += tone == LEVEL
@@ -50,16 +51,14 @@ def write_usage(has: dict[str, int], places: list[tuple[str, int, int]]) -> None
     with (TABLES / "usage.tsv").open("w", encoding="utf-8") as table:
         table.write(HEADER)
         for character, tallies in sorted(uses.items()):
-            totals = [tallies[is_last, 0, ""] for is_last in (False, True)]
+            totals = [tallies[is_last, ANYWHERE, ""] for is_last in (False, True)]
             overall = (totals[0][1] + totals[1][1] + 0.5) / (totals[0][0] + totals[1][0] + 1)
             priors = [(level + overall) / (count + 1) for count, level in totals]
-            shifts = [neighbour_shifts(tallies, priors, side) for side in (1, 2)]
+            shifts = [neighbour_shifts(tallies, priors, side) for side in (BEFORE, AFTER)]
             print(character, *(round(log_odds(p)) for p in priors), *shifts, sep="\t", file=table)
 
 
-def neighbour_shifts(
-    tallies: dict[tuple[bool, int, str], list[int]], priors: list[float], side: int
-) -> str:
+def neighbour_shifts(tallies: Tallies, priors: list[float], side: int) -> str:
     groups = defaultdict(list)
     for neighbour in sorted({key[2] for key in tallies if key[1] == side}):
         counts, levels = zip(

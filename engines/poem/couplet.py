@@ -9,8 +9,8 @@ from inkwright.engines.poem.options import CoupletOptions, InscriptionOptions, P
 from inkwright.engines.poem.prosody import chart
 from inkwright.engines.poem.prosody.book import tones
 from inkwright.engines.poem.prosody.books import find_book
-from inkwright.engines.poem.prosody.checker import judge
 from inkwright.engines.poem.prosody.couplets import couplet
+from inkwright.engines.poem.prosody.judging import judge
 from inkwright.engines.poem.prosody.tones import LEVEL
 from inkwright.engines.poem.script import converted, to_model_script
 from inkwright.engines.poem.understanding.account import account

@@ -16,8 +16,8 @@ def gloss(generation: Generation) -> str:
     # Converted as a whole, since one line alone may not show which script it is in.
     standard = HAN_RUN.findall(to_model_script(whole))
     blocks = [
-        f"{line}\n{' '.join(syllables)}\n{' · '.join(_senses_of(words))}"
-        for line, syllables, words in zip(lines, pinyin(lines), standard, strict=True)
+        f"{line}\n{' '.join(syllables)}\n{' · '.join(_senses_of(spelling))}"
+        for line, syllables, spelling in zip(lines, pinyin(lines), standard, strict=True)
     ]
     return "\n\n".join([say("A word-by-word gloss, not a translation:"), *blocks])
 

@@ -10,8 +10,9 @@ from hypothesis import strategies as st
 from inkwright.engines.poem.checking import CheckEngine, CheckOptions
 from inkwright.engines.poem.prosody.books import find_book
 from inkwright.engines.poem.prosody.chart import as_json, chart, description, summary
-from inkwright.engines.poem.prosody.checker import check, judge
+from inkwright.engines.poem.prosody.checker import check
 from inkwright.engines.poem.prosody.forms import find_template
+from inkwright.engines.poem.prosody.judging import judge
 from inkwright.engines.protocol import Request
 from inkwright.language import speaking
 from inkwright.models.errors import InkwrightError
@@ -317,8 +318,10 @@ def test_a_character_outside_the_book_goes_by_todays_sound():
     assert "not from the rhyme book" not in text
 
 
-def test_each_poem_of_a_set_is_judged():
-    pasted = f"登楼二首（平水韵）\n王之涣\n其一\n{TOWER}\n其二\n{TOWER.replace('河', '水')}"
+@pytest.mark.parametrize("numbers", [("其一", "其二"), ("1.", "2."), ("（1）", "（2）")])
+def test_each_poem_of_a_set_is_judged(numbers):
+    one, two = numbers
+    pasted = f"登楼二首（平水韵）\n王之涣\n{one}\n{TOWER}\n{two}\n{TOWER.replace('河', '水')}"
     verdict = check(pasted, usual_book="新韵")
     poems = as_json(verdict)["poems"]
     assert [(poem["regulated"], poem["book"]) for poem in poems] == [

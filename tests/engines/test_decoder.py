@@ -10,9 +10,9 @@ from inkwright.engines.corpus.documents import Corpus
 from inkwright.engines.poem.learning import learn, subjects
 from inkwright.engines.poem.options import Phrase
 from inkwright.engines.poem.prosody.books import BOOK_NAMES, find_book
-from inkwright.engines.poem.prosody.checker import judge
 from inkwright.engines.poem.prosody.couplets import couplet
 from inkwright.engines.poem.prosody.forms import find_template
+from inkwright.engines.poem.prosody.judging import judge
 from inkwright.engines.poem.prosody.tunes import tunes
 from inkwright.engines.poem.writing.decoder import write_poem
 from inkwright.engines.poem.writing.poet import Poet

@@ -126,6 +126,12 @@ def test_a_rhyme_is_named_by_group_or_by_character(wanted):
     assert find_book().find_group(wanted).name == "一東"
 
 
+@pytest.mark.parametrize("name", ["平水韵", "词林正韵"])
+def test_a_tone_alone_names_no_group(name):
+    with pytest.raises(InkwrightError, match="Give rhyme as a group"):
+        find_book(name).find_group("平声")
+
+
 def test_a_rhyme_must_have_the_tone_of_the_form():
     assert find_book("词林正韵").find_group("月", OBLIQUE).name == "第十八部"
     with pytest.raises(InkwrightError, match="oblique tone"):

@@ -5,7 +5,7 @@ import pytest
 from corpora import SPRING_VIEW, TOWER
 from PIL import Image
 
-from inkwright.engines.poem.picture.glyphs import drawable, font
+from inkwright.engines.poem.picture.font import drawable, font
 from inkwright.engines.poem.picture.pair import draw_couplet
 from inkwright.engines.poem.picture.scroll import draw_poem
 from inkwright.engines.poem.script import to_script
@@ -31,7 +31,10 @@ def test_columns_run_downward_and_from_right_to_left():
     assert first[1] == pytest.approx(next_line[1], abs=15) and first[0] > next_line[0] + 60
 
 
-@pytest.mark.parametrize("text", [TOWER, SPRING_VIEW * 5, "好。", "字" * 200 + "。"])
+LONG_SONG = "\n\n".join(["江南好，风景旧曾谙。日出、江花红胜火，" * 8] * 2)
+
+
+@pytest.mark.parametrize("text", [TOWER, SPRING_VIEW * 5, LONG_SONG, "好。", "字" * 200 + "。"])
 def test_any_poem_has_a_seal_and_keeps_its_ink_off_the_margins(text):
     picture = pixels(text, "祝老师身体健康啊", with_pinyin=True).astype(int)
     is_ink = picture.sum(axis=2) < 200

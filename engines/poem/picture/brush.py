@@ -9,19 +9,20 @@ from typing import NamedTuple
 import numpy as np
 from PIL import Image, ImageDraw
 
-from inkwright.engines.poem.picture.glyphs import drawable, font
+from inkwright.engines.poem.picture.font import drawable, font
 
 PAPER, INK, PALE_INK, VERMILION = "#f3ead6", "#26211d", "#77695c", "#b5352a"
 # In pixels.
-GLYPH, INSCRIPTION_GLYPH, SEAL_HEIGHT = 76, 36, 100
-_ROW, _PINYIN_ROW, _PINYIN_GLYPH, _SEAL_GLYPH, _LEADING = 92, 26, 23, 38, 10
+VERSE_SIZE, INSCRIPTION_SIZE, _PINYIN_SIZE, _SEAL_SIZE = 76, 36, 23, 38
+_ROW, _PINYIN_ROW, _LEADING, _SEAL_HEIGHT = 92, 26, 10, 100
+SEAL_ROOM = _SEAL_HEIGHT + 16  # With a gap under the signature.
 _SEAL = "墨匠"  # Inkwright
 # A word of an alphabet, which lies on its side in a column; or any one other character.
 _WORD = re.compile(r"[!-\u052f\u1e00-\u1eff’]{1,16}|\S| ")
 _UPRIGHT = str.maketrans("，。、：；！？（）《》「」“”", "︐︒︑︓︔︕︖︵︶︽︾﹁﹂﹁﹂")
 
 
-class Cell(NamedTuple):
+class Glyph(NamedTuple):
     character: str
     pinyin: str = ""
     mark: str = ""  # The punctuation after it, if it is to be shown.
@@ -34,22 +35,24 @@ def row_height(with_pinyin: bool) -> int:
 
 def write_column(
     sheet: Image.Image,
-    cells: Sequence[Cell],
+    glyphs: Sequence[Glyph],
     x: int,
     top: int,
     with_pinyin: bool,
     pale: str = PALE_INK,
 ) -> None:
     pen, row = ImageDraw.Draw(sheet), row_height(with_pinyin)
-    for index, cell in enumerate(cells):
+    for index, glyph in enumerate(glyphs):
         y = top + index * row + (row + _PINYIN_ROW * with_pinyin) // 2
-        pen.text(
-            (x, y), drawable(cell.character), VERMILION if cell.is_red else INK, font(GLYPH), "mm"
-        )
+        colour = VERMILION if glyph.is_red else INK
+        pen.text((x, y), drawable(glyph.character), colour, font(VERSE_SIZE), "mm")
         if with_pinyin:
-            pen.text((x, y - _ROW // 2 - 9), cell.pinyin, pale, font(_PINYIN_GLYPH), "mm")
-        if cell.mark:  # 句读, as a reader adds it in red: a ring for a full stop, else a dot.
-            is_full, centre = cell.mark not in "，、", (x + GLYPH // 2 + 9, y + GLYPH // 2)
+            pen.text((x, y - _ROW // 2 - 9), glyph.pinyin, pale, font(_PINYIN_SIZE), "mm")
+        if glyph.mark:  # 句读, as a reader adds it in red: a ring for a full stop, else a dot.
+            is_full, centre = (
+                glyph.mark not in "，、",
+                (x + VERSE_SIZE // 2 + 9, y + VERSE_SIZE // 2),
+            )
             pen.circle(centre, 6 if is_full else 4, None if is_full else VERMILION, VERMILION, 2)
 
 
@@ -68,12 +71,12 @@ def inscribe(sheet: Image.Image, column: Image.Image, x: int, top: int, colour: 
 
 
 def stamp(sheet: Image.Image, x: int, bottom: int) -> None:
-    pen, half, top = ImageDraw.Draw(sheet), _SEAL_GLYPH * 3 // 4, bottom - SEAL_HEIGHT
+    pen, half, top = ImageDraw.Draw(sheet), _SEAL_SIZE * 3 // 4, bottom - _SEAL_HEIGHT
     pen.rounded_rectangle((x - half, top, x + half, bottom), 8, VERMILION)
     pen.rounded_rectangle((x - half + 4, top + 4, x + half - 4, bottom - 4), 5, None, PAPER)
     for index, character in enumerate(_SEAL):
-        y = top + 30 + index * _SEAL_GLYPH
-        pen.text((x, y), character, PAPER, font(_SEAL_GLYPH), "mm")
+        y = top + 30 + index * _SEAL_SIZE
+        pen.text((x, y), character, PAPER, font(_SEAL_SIZE), "mm")
 
 
 def paper(size: tuple[int, int], colour: str = PAPER) -> Image.Image:

@@ -1,12 +1,13 @@
 """A couplet as a pair of hanging scrolls, with its upper line on the right."""
 
+from math import ceil
 from typing import NamedTuple
 
 import numpy as np
 from PIL import Image, ImageDraw
 
 from inkwright.engines.poem.picture import brush
-from inkwright.engines.poem.picture.columns import Line, read_stanzas, unmarked, wrapped
+from inkwright.engines.poem.picture.columns import Glyphs, read_stanzas, unmarked, wrapped
 
 _WALL, _ROD, _GOLD = "#ddd8cf", "#4a3225", "#e9c46a"
 _LONGEST_COLUMN = 13
@@ -36,20 +37,20 @@ def draw_couplet(
     """A PNG. A long couplet takes several columns, which run inward on both scrolls (龙门对)."""
     mounting = _RED._replace(is_flecked=not with_pinyin) if is_red else _PLAIN
     halves = [
-        unmarked([cell for line in half for cell in line])
+        unmarked([glyph for line in half for glyph in line])
         for half in read_stanzas([upper, lower], with_pinyin)
     ]
     longest = max(map(len, halves))
-    across = -(-longest // _LONGEST_COLUMN)
-    deep = -(-longest // across)
+    across = ceil(longest / _LONGEST_COLUMN)
+    deep = ceil(longest / across)
     room = max(deep, 4) * brush.row_height(with_pinyin)
-    signing = room - brush.SEAL_HEIGHT - 16
-    dedications = brush.inscription(dedication, brush.INSCRIPTION_GLYPH, room)
-    signatures = brush.inscription(signature, brush.INSCRIPTION_GLYPH, signing)
+    signing = room - brush.SEAL_ROOM
+    dedications = brush.inscription(dedication, brush.INSCRIPTION_SIZE, room)
+    signatures = brush.inscription(signature, brush.INSCRIPTION_SIZE, signing)
     side = max(len(dedications), len(signatures), 1) * _SIDE_COLUMN + 24
     size = across * _COLUMN + 2 * side, room + 2 * _PADDING
 
-    def scroll(columns: list[Line]) -> Image.Image:
+    def scroll(columns: list[Glyphs]) -> Image.Image:
         sheet = _paper(size, mounting)
         for place, column in enumerate(columns):
             x = side + place * _COLUMN + _COLUMN // 2

@@ -1,14 +1,16 @@
 """Setting a poem on paper: columns from right to left, with its title before and a seal after."""
 
+from math import ceil
+
 from PIL import Image, ImageDraw
 
 from inkwright.engines.poem.picture import brush
-from inkwright.engines.poem.picture.columns import Line, packed, read_stanzas, unmarked, wrapped
+from inkwright.engines.poem.picture.columns import Glyphs, packed, read_stanzas, unmarked, wrapped
 
 _RULE = "#d4b09a"
 _LONGEST_COLUMN, _MOST_COLUMNS = 12, 12
 # In pixels.
-_TITLE_GLYPH, _COLUMN, _MARGIN, _PADDING, _DEEPEST_TITLE = 52, 124, 64, 40, 800
+_TITLE_SIZE, _COLUMN, _MARGIN, _PADDING, _DEEPEST_TITLE = 52, 124, 64, 40, 800
 
 
 def draw_poem(
@@ -24,14 +26,12 @@ def draw_poem(
     for line in [line for stanza in stanzas for line in stanza][:heads]:
         line[0] = line[0]._replace(is_red=True)
     tiers = _tiers(stanzas)
-    titles = brush.inscription(title, _TITLE_GLYPH, _DEEPEST_TITLE)
+    titles = brush.inscription(title, _TITLE_SIZE, _DEEPEST_TITLE)
     longest = max(len(column) for tier in tiers for column in tier)
-    room = max(brush.row_height(with_pinyin) * max(longest, 4), 0, *(t.height for t in titles))
+    room = max([brush.row_height(with_pinyin) * max(longest, 4), *(t.height for t in titles)])
     depth, across = room + 2 * _PADDING, max(map(len, tiers))
-    dedications = brush.inscription(dedication, brush.INSCRIPTION_GLYPH, room)
-    signatures = brush.inscription(
-        signature, brush.INSCRIPTION_GLYPH, room - brush.SEAL_HEIGHT - 16
-    )
+    dedications = brush.inscription(dedication, brush.INSCRIPTION_SIZE, room)
+    signatures = brush.inscription(signature, brush.INSCRIPTION_SIZE, room - brush.SEAL_ROOM)
     # Inscriptions (落款) are narrow, and stand two to a ruled column.
     before, after = max(len(titles), 1), (len(dedications) + max(len(signatures), 1) + 1) // 2
     columns = before + across + after
@@ -49,7 +49,7 @@ def draw_poem(
     return brush.as_png(sheet)
 
 
-def _tiers(stanzas: list[list[Line]]) -> list[list[Line]]:
+def _tiers(stanzas: list[list[Glyphs]]) -> list[list[Glyphs]]:
     """The columns of each tier. Stanzas stand side by side if they can, or else in tiers."""
     lines = [line for stanza in stanzas for line in stanza]
     is_even = len(set(map(len, lines))) == 1
@@ -69,7 +69,7 @@ def _tiers(stanzas: list[list[Line]]) -> list[list[Line]]:
         return [abreast]
     tiers = []
     for block in blocks:
-        across = -(-len(block) // -(-len(block) // _MOST_COLUMNS))
+        across = ceil(len(block) / ceil(len(block) / _MOST_COLUMNS))
         tiers += [block[start : start + across] for start in range(0, len(block), across)]
     return tiers
 
@@ -96,7 +96,7 @@ def _sign(
     places = [_MARGIN + width // 2 + 25 * (count - 1 - 2 * place) for place in range(count)]
     for x, part in zip(places, dedications, strict=False):
         brush.inscribe(sheet, part, x, bottom - room)
-    top = bottom - brush.SEAL_HEIGHT - 16 - max((part.height for part in signatures), default=0)
+    top = bottom - brush.SEAL_ROOM - max((part.height for part in signatures), default=0)
     for x, part in zip(places[len(dedications) :], signatures, strict=False):
         brush.inscribe(sheet, part, x, top)
     brush.stamp(sheet, places[-1], bottom)

@@ -40,9 +40,9 @@ def replacements(verdict: Verdict, mend: Mend, rank: Ranker) -> Advice | None:
         usual = book.usual_readings(character)
         if not usual or not tones(usual) & mend.tone or simplified(character) in used:
             return False
-        return not mend.rhymes or bool(
-            book.rhyme_mask(book.read(character)[0], mend.tone) & mend.rhymes
-        )
+        if not mend.rhymes:
+            return True
+        return bool(book.rhyme_mask(book.read(character)[0], mend.tone) & mend.rhymes)
 
     def mends(character: str) -> bool:
         line = lines[mend.line]
@@ -112,11 +112,8 @@ def _repeated(verdict: Verdict, template: Template) -> Iterator[Advice]:
     for line, characters in enumerate(verdict.lines):
         for column, character in enumerate(characters):
             place = line + 1, column + 1
-            if (
-                character in seen
-                and (line, column) not in template.repeats
-                and place not in faulted
-            ):
+            is_excused = (line, column) in template.repeats or place in faulted
+            if character in seen and not is_excused:
                 again.setdefault(character, place)
         seen |= set(characters)
     if again and template.genre != "couplet":
@@ -131,18 +128,13 @@ def _crowded(verdict: Verdict) -> Iterator[Advice]:
         if not rhyme or rhyme.number not in verdict.rhymes:
             continue
         characters, family = verdict.lines[line], verdict.book.bit(verdict.rhymes[rhyme.number])
+        last = characters[-1]
         # Next to the rhyme, such a character makes a rhyming word (叠韵), as in 阑干.
         for column, character in enumerate(characters[:-2]):
-            chimes = verdict.book.rhyme_mask(verdict.readings[line][column], rhyme.tone) & family
-            if (
-                chimes
-                and character != characters[-1]
-                and _final(character) == _final(characters[-1])
-            ):
+            own = verdict.book.rhyme_mask(verdict.readings[line][column], rhyme.tone)
+            if own & family and character != last and _final(character) == _final(last):
                 why = say(
-                    "{character} chimes with the rhyme, {rhyme}",
-                    character=character,
-                    rhyme=characters[-1],
+                    "{character} chimes with the rhyme, {rhyme}", character=character, rhyme=last
                 )
                 yield Advice(line + 1, column + 1, "擠韻", why)
 

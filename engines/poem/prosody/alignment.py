@@ -7,6 +7,7 @@ from inkwright.engines.poem.prosody.pasted import Body
 from inkwright.engines.poem.prosody.template import Template
 
 MOST_MISCOUNTED = 3  # Characters, in a whole poem.
+_MISPUNCTUATION_COSTS = 0.01, 3  # Where a miscounted character costs 1.
 
 
 class Alignment(NamedTuple):
@@ -23,7 +24,7 @@ def alignments(body: Body, template: Template) -> list[Alignment]:
         return []
     if not marked:  # With nothing to go by, a missing character could be anywhere.
         is_exact = len(characters) == sum(template.lengths)
-        return [Alignment(tuple(template.cut(characters)), 0, 0, 0)] * is_exact
+        return [Alignment(tuple(template.cut(characters)), 0, 0, 0)] if is_exact else []
     marked |= {len(characters)}
 
     def misfit(number: int, start: int, end: int) -> tuple[int, int, int]:
@@ -42,7 +43,7 @@ def alignments(body: Body, template: Template) -> list[Alignment]:
     if sum(template.lengths) == len(characters) and not exact.unmarked:
         return [exact]
 
-    def cheapest(trust: float) -> Alignment | None:
+    def cheapest(mispunctuation_cost: float) -> Alignment | None:
         ways: dict[int, tuple[float, list[int]]] = {0: (0, [])}  # By where the last line ended.
         for number, due in enumerate(accumulate(template.lengths)):
             before, ways = ways, {}
@@ -50,10 +51,10 @@ def alignments(body: Body, template: Template) -> list[Alignment]:
                 for start, (cost, ends) in before.items():
                     if start < end <= len(characters):
                         miscounted, unmarked, strays = misfit(number, start, end)
-                        cost += miscounted + trust * (unmarked + strays)
+                        cost += miscounted + mispunctuation_cost * (unmarked + strays)
                         if end not in ways or cost < ways[end][0]:
                             ways[end] = cost, [*ends, end]
         return measured(ways[len(characters)][1]) if len(characters) in ways else None
 
-    found = dict.fromkeys(map(cheapest, (0.01, 3)))
+    found = dict.fromkeys(map(cheapest, _MISPUNCTUATION_COSTS))
     return [cut for cut in found if cut and cut.miscounted <= MOST_MISCOUNTED]

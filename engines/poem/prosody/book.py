@@ -43,7 +43,7 @@ class Reading(NamedTuple):
 Narrowing = Callable[[Sequence[Reading], str, int], list[Reading]]
 
 
-def _unless_rare(found: Sequence[Reading], line: str, column: int) -> list[Reading]:
+def unless_rare(found: Sequence[Reading], line: str, column: int) -> list[Reading]:
     return [reading for reading in found if reading.usage != "rare"]
 
 
@@ -53,7 +53,7 @@ class RhymeBook:
         name: str,
         entries: Iterable[tuple[Reading, str]],
         neighbours: Sequence[Sequence[str]] = (),
-        narrow: Narrowing = _unless_rare,
+        narrow: Narrowing = unless_rare,
     ) -> None:
         """`entries` are readings with the traditional characters that have them.
 
@@ -63,7 +63,8 @@ class RhymeBook:
         self._table: dict[str, list[Reading]] = {}
         named = []
         for reading, characters in entries:
-            named += [reading] * bool(reading.group.name)
+            if reading.group.name:
+                named.append(reading)
             for character in characters:
                 self._table.setdefault(character, []).append(reading)
         self.groups = list(dict.fromkeys(r.group for r in named if r.usage == "usual"))
@@ -114,7 +115,8 @@ class RhymeBook:
         plain = to_script(name, "simplified")
         for group in self.groups:
             own = to_script(group.name, "simplified")
-            if group.tone & tone and plain in (own, own.removeprefix("第"), own[-1].strip("部")):
+            short = own.removeprefix("第") if own.endswith("部") else own[-1]
+            if group.tone & tone and plain in (own, short):
                 return group
         found = self.read(name, traditional=False)[0] if len(name) == 1 else []
         fitting = [reading for reading in found if self.rhyme_mask([reading], tone)]
@@ -144,7 +146,8 @@ class RhymeBook:
             if plain != character:
                 merged[plain] += character
         for plain, source in _ALSO_MERGED.items():
-            merged[plain] += source * (source in self._table)
+            if source in self._table:
+                merged[plain] += source
         return dict(merged)
 
 

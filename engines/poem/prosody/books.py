@@ -8,7 +8,14 @@ from typing import Annotated, Literal, cast, get_args
 from pydantic import BeforeValidator
 
 from inkwright.engines.poem.prosody import mandarin
-from inkwright.engines.poem.prosody.book import Group, Reading, RhymeBook, Source, Usage
+from inkwright.engines.poem.prosody.book import (
+    Group,
+    Reading,
+    RhymeBook,
+    Source,
+    Usage,
+    unless_rare,
+)
 from inkwright.engines.poem.prosody.template import Template
 from inkwright.engines.poem.prosody.tones import MARKS
 from inkwright.engines.poem.prosody.usage import likely_tones
@@ -25,8 +32,9 @@ _SPELLINGS: dict[BookName, str] = {
     "新韵": "(中华)?新声?韵|xinyun",
     "通韵": "(中华)?通韵|tongyun",
 }
+# 邻韵: within each set, a first line may borrow its rhyme.
 _NEIGHBOURS = "東冬江 江陽 支微齊 支佳灰 齊佳灰 魚虞 真文元 元寒刪先 蕭肴豪 歌麻 佳麻 庚青蒸 覃鹽咸"
-_SPLIT = ("九佳", "十灰", "十三元")
+_SPLIT_BY_CILIN = ("九佳", "十灰", "十三元")
 # The groups of today's books, each with its finals. ü is v.
 _FINALS = {
     "新韵": "一麻 a ia ua, 二波 o e uo, 三皆 ie ve, 四開 ai uai, 五微 ei uei, 六豪 ao iao,"
@@ -86,7 +94,7 @@ def _old_entries(by_part: bool) -> Iterator[tuple[Reading, str]]:
         tone = tone if tone in "平入" else "仄"
         yield reading._replace(group=Group(tone, part, part)), characters
         # A 词 may keep to one whole group instead, as 晏殊 rhymes 杯 with 台.
-        if family in _SPLIT and usage != "rare":
+        if family in _SPLIT_BY_CILIN and usage != "rare":
             yield Reading(Group(tone, family, family), "occasional", reading.source), characters
 
 
@@ -103,7 +111,7 @@ def _as_read_today(
 ) -> list[Reading]:
     if syllable := mandarin.called_for(line, column):
         return [reading for reading in found if reading.group == _modern_group(of_final, syllable)]
-    return [reading for reading in found if reading.usage != "rare"]
+    return unless_rare(found, line, column)
 
 
 def _modern_group(of_final: Mapping[str, str], syllable: mandarin.Syllable) -> Group:

@@ -76,7 +76,7 @@ def _couplets(body: Body, is_named: bool) -> list[Template]:
         return []
     return [
         couplet(half)
-        for half in halves[: 1 + (halves[0] != halves[1])]
+        for half in dict.fromkeys(map(tuple, halves))
         if half and max(half) <= LONGEST_CLAUSE and len(half) <= MOST_CLAUSES
     ]
 

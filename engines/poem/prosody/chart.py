@@ -128,18 +128,21 @@ def _rows(verdict: Verdict) -> Iterator[str]:
     for line, characters in enumerate(verdict.lines):
         if is_tune and line in verdict.form.stanzas[1:]:
             yield ""
-        cells = [f"{line + 1:02}"] * (len(verdict.lines) > _MOST_UNNUMBERED)
-        cells += [characters, tone_marks(verdict.readings[line])]
+        cells = [characters, tone_marks(verdict.readings[line])]
+        if len(verdict.lines) > _MOST_UNNUMBERED:
+            cells.insert(0, f"{line + 1:02}")
         if is_tune and verdict.scheme and (rhyme := verdict.scheme.rhymes[line]):
             cells.append(ascii_lowercase[rhyme.number])
         if line in faulty:
-            wanted = verdict.wanted[line] if verdict.wanted else []
-            fits = map(int.__and__, wanted, map(tones, verdict.readings[line]))
-            is_wrong = len(wanted) != len(characters) or not all(fits)
-            cells.append(
-                "✗" + (f" {''.join(MARKS[t] for t in wanted)}" if wanted and is_wrong else "")
-            )
+            cells.append(f"✗ {_needed_tones(verdict, line)}".strip())
         yield "　".join(cells)
+
+
+def _needed_tones(verdict: Verdict, line: int) -> str:
+    """Nothing, if the line has them already."""
+    wanted, found = verdict.wanted[line] if verdict.wanted else [], verdict.readings[line]
+    has_them = len(wanted) == len(found) and all(map(int.__and__, wanted, map(tones, found)))
+    return "" if has_them else "".join(MARKS[tone] for tone in wanted)
 
 
 def _remark(remark: Fault | Advice, verdict: Verdict) -> str:
@@ -157,7 +160,7 @@ def _legend(poems: list[Verdict]) -> Iterator[str]:
     judged = [poem for poem in poems if poem.form]
     if judged and current_language() == "en":
         yield "平 is a level tone, and 仄 an oblique one."
-    if any("✗ " in row for poem in judged for row in _rows(poem)):
+    if any(_needed_tones(poem, fault.line - 1) for poem in judged for fault in poem.faults):
         yield say("After ✗ come the tones that the line needs, where 中 is either.")
     noted: dict[str, dict[str, None]] = {}
     for poem in judged:

@@ -4,13 +4,10 @@ from dataclasses import replace
 
 from inkwright.engines.poem.prosody.advice import Ranker, remarks, replacements
 from inkwright.engines.poem.prosody.forms import find_form
-from inkwright.engines.poem.prosody.judging import judge
 from inkwright.engines.poem.prosody.pasted import read_paste
 from inkwright.engines.poem.prosody.recognition import recognise
 from inkwright.engines.poem.prosody.verdict import Verdict
 from inkwright.models.errors import InkwrightError
-
-__all__ = ["MAX_CHARACTERS", "Verdict", "check", "judge"]
 
 MAX_CHARACTERS = 4_000
 _MOST_POEMS = 20

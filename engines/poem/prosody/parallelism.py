@@ -5,6 +5,8 @@ from functools import cache
 from inkwright.engines.poem.prosody.book import simplified
 from inkwright.engines.poem.tables import read_table
 
+_WEAK = -10  # For two whole lines.
+
 
 def likeness(upper: str, lower: str) -> int:
     """The log odds, in tenths, that two such characters face each other by design, not chance."""
@@ -14,7 +16,7 @@ def likeness(upper: str, lower: str) -> int:
 
 
 def is_weak(upper: str, lower: str) -> bool:
-    return sum(map(likeness, upper, lower)) < -10
+    return sum(map(likeness, upper, lower)) < _WEAK
 
 
 @cache

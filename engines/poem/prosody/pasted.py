@@ -13,7 +13,8 @@ _BRACKETED = re.compile(r"[（(【\[〔]([^（(【\[〔）)】\]〕\n]*)[）)】
 _NUMBER = "[一二三四五六七八九十]{1,3}"
 _NEXT_POEM = re.compile(
     rf"(?<![{HAN}])[（(【]?[其之]{_NUMBER}(?![{HAN}，,])[）)】、.:：]?"
-    rf"|^[ \t　]*(?:[（(]{_NUMBER}[）)]|{_NUMBER}[、.]|{_NUMBER}[ \t\r]*$)",
+    rf"|^[ \t　]*(?:[（(]{_NUMBER}[）)]|{_NUMBER}[、.]|{_NUMBER}[ \t\r]*$)"
+    r"|^[ \t　]*[（(]?\d\d?[、.）)]?[ \t\r]*$",  # Beside verse, a figure may number its lines.
     re.MULTILINE,
 )
 _NOTE = re.compile(

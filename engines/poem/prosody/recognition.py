@@ -69,7 +69,9 @@ def _form_in(body: Body, labels: list[str]) -> Form | None:
 def _unnamed(bodies: list[Body], book_for: BookChoice, names_a_tune: bool) -> _Fit | None:
     size = max((len(body.characters) for body in bodies), default=0)
     candidates = ((body, template) for body in bodies for template in plain_forms(body))
-    plain = _best(candidates, book_for, most_miscounted=0 if names_a_tune else 1 + (size > 36))
+    plain = _best(
+        candidates, book_for, most_miscounted=0 if names_a_tune else 2 if size > 36 else 1
+    )
     limit = min(_TUNE_TOLERANCE * size, plain.cost if plain else math.inf)
     if plain and len(set(map(len, plain.verdict.lines))) == 1:
         # Some tunes are 绝句 or 律诗 with a rule relaxed, and must not excuse a learner's slip.
@@ -77,9 +79,8 @@ def _unnamed(bodies: list[Body], book_for: BookChoice, names_a_tune: bool) -> _F
         if len(verdict.lines) != 8 or (verdict.scheme and len(verdict.faults) <= 3):
             return plain
     # Lines of one length fit a tune's shape by chance, so they must fit its tones entirely.
-    if any(
-        len(body.runs) > 1 and len({len(r.characters) for r in body.runs}) == 1 for body in bodies
-    ):
+    shapes = ([len(run.characters) for run in body.runs] for body in bodies)
+    if any(len(shape) > 1 and len(set(shape)) == 1 for shape in shapes):
         limit = min(limit, _ENTIRE_FIT)
     candidates = ((body, template) for body in bodies for template in any_tunes(body))
     return _best(candidates, book_for, limit) or plain
@@ -123,6 +124,6 @@ def _hides_verse(body: Body, template: Template) -> bool:
 def _passed_over(body: Body) -> float:
     before, after = (sum(len(run.characters) for run in runs) for runs in (body.before, body.after))
     is_note = any(run.has("，。") for run in body.after)
-    return before * (_PROSE if body.has_preface else _HEADING) + after * (
-        _PROSE if is_note else _SIGNATURE
-    )
+    before_cost = _PROSE if body.has_preface else _HEADING
+    after_cost = _PROSE if is_note else _SIGNATURE
+    return before * before_cost + after * after_cost

@@ -6,8 +6,9 @@ from typing import Any
 
 from inkwright.engines.poem.options import Phrase, PoemOptions, Revision
 from inkwright.engines.poem.prosody import chart
-from inkwright.engines.poem.prosody.checker import Verdict, judge
+from inkwright.engines.poem.prosody.judging import judge
 from inkwright.engines.poem.prosody.template import Template
+from inkwright.engines.poem.prosody.verdict import Verdict
 from inkwright.engines.poem.writing.brief import read_brief
 from inkwright.engines.poem.writing.poet import Poet
 from inkwright.engines.poem.writing.titles import title_for

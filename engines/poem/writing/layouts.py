@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from inkwright.engines.poem.options import Phrase, Revision
-from inkwright.engines.poem.prosody.checker import Verdict
 from inkwright.engines.poem.prosody.forms import form_named
 from inkwright.engines.poem.prosody.regulated import regulated
 from inkwright.engines.poem.prosody.template import Template
+from inkwright.engines.poem.prosody.verdict import Verdict
 from inkwright.language import say
 from inkwright.models.errors import InkwrightError
 
