@@ -11,12 +11,7 @@ from typing import Any
 
 import click
 
-from inkwright.bot.cli.context import (
-    Cli,
-    as_click_option,
-    model_option,
-    with_app,
-)
+from inkwright.bot.cli.context import Cli, as_click_option, model_option, with_app
 from inkwright.bot.cli.output import note
 from inkwright.bot.parameters import parameters_of, validated
 from inkwright.bot.services.pictures import draw

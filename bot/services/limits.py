@@ -38,11 +38,8 @@ class Limits:
                 "{engine} is turned off here: an admin can turn it on.", engine=engine.name
             )
         allowed = set(settings[CHANNELS])
-        if (
-            caller.user_id
-            and allowed
-            and allowed.isdisjoint([caller.channel_id, *caller.parent_ids])
-        ):
+        is_elsewhere = allowed and allowed.isdisjoint([caller.channel_id, *caller.parent_ids])
+        if caller.user_id and is_elsewhere:
             raise InkwrightError("Inkwright is not used in this channel: /help lists where it is.")
         return settings
 

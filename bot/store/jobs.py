@@ -69,7 +69,7 @@ class StoredJobs:
 
     async def _select(self, condition: str, *values: Any) -> list[StoredJob]:
         rows = await self._database.query(f"SELECT * FROM jobs WHERE {condition}", *values)
-        return [StoredJob(**dict(row)) for row in rows]
+        return [StoredJob(**row) for row in rows]
 
 
 def ending(version: str, outcome: str) -> Statement:

@@ -10,7 +10,7 @@ from pydantic import BaseModel
 from inkwright.bot.store.database import DAYS_AGO, Database
 from inkwright.engines.protocol import Generation
 
-# An open entry is a request in flight. A withdrawn one was replaced, or deleted from its channel.
+# An open entry is a request in flight. A withdrawn one was replaced, deleted or never shown.
 State = Literal["open", "refused", "private", "posted", "withdrawn"]
 
 _AS_JSON = ("options", "asked", "result")

@@ -35,11 +35,10 @@ class StoredModels:
     async def of(self, guild_id: int) -> list[StoredModel]:
         """Oldest first."""
         sql = "SELECT * FROM models WHERE guild_id = ? ORDER BY rowid"
-        return [StoredModel(**row) for row in map(dict, await self._database.query(sql, guild_id))]
+        return [StoredModel(**row) for row in await self._database.query(sql, guild_id)]
 
     async def all(self) -> list[StoredModel]:
-        rows = await self._database.query("SELECT * FROM models")
-        return [StoredModel(**row) for row in map(dict, rows)]
+        return [StoredModel(**row) for row in await self._database.query("SELECT * FROM models")]
 
     async def add(self, model: StoredModel, activate: bool, job_outcome: str) -> None:
         """The model, its activation and the end of its job are recorded together or not at all."""

@@ -1,6 +1,6 @@
 """Stories, as chains of the log's entries. Each holds its own words and the id of its parent.
 
-A chain runs on through entries that were replaced or deleted from the channel, without them.
+A chain runs on through entries that were withdrawn, without them.
 """
 
 from typing import NamedTuple

@@ -1,13 +1,13 @@
 """`/settings`: a server's own defaults and limits."""
 
 import asyncio
-import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 import discord
 
 from inkwright.bot.chat.access import Audience
+from inkwright.bot.chat.channels_and_roles import completions, nameable, resolved
 from inkwright.bot.chat.features import (
     Command,
     Feature,
@@ -18,30 +18,18 @@ from inkwright.bot.chat.features import (
     value_of,
 )
 from inkwright.bot.chat.markup import Markup, literal, timestamp
-from inkwright.bot.chat.reading import can_name
 from inkwright.bot.chat.replies import caller_of, guild_of
 from inkwright.bot.parameters import Parameter
-from inkwright.bot.services.known_settings import (
-    CHANNELS,
-    IDS,
-    LISTS,
-    RETRAIN_ROLE,
-    Setting,
-    split_list,
-)
+from inkwright.bot.services.known_settings import CHANNELS, IDS, LISTS, RETRAIN_ROLE, Setting
 from inkwright.bot.store.settings import Change
 from inkwright.language import say
-from inkwright.models.errors import InkwrightError
 
 _CHANGES_SHOWN, _ITEMS_IN_A_CHANGE = 15, 5
-_MENTION = re.compile(r"<(?:#|@&)(\d+)>")
 
 _KEY = Parameter("key", "Which setting", str, maximum=100)
 _VALUE = Parameter("value", "Its new value; for a list, put commas between", str, maximum=4000)
 _LIST = Parameter("key", "Which list", str, choices=LISTS)
 _ITEMS = Parameter("value", "One or more, with commas between", str, maximum=4000)
-
-_Named = discord.abc.GuildChannel | discord.Thread | discord.Role
 
 
 class ServerSettings(Feature):
@@ -70,18 +58,18 @@ class ServerSettings(Feature):
     @private_answer
     async def _set(self, interaction: discord.Interaction, key: str, value: str) -> str:
         caller = caller_of(interaction)
-        await self.app.settings.set(caller, key, _resolved(interaction, key, value.strip()))
+        await self.app.settings.set(caller, key, resolved(interaction, key, value.strip()))
         await self.app.privacy.expire(caller.guild_id)
         return self._now(interaction, key)
 
     @private_answer
     async def _add(self, interaction: discord.Interaction, key: str, value: str) -> str:
-        await self.app.settings.add(caller_of(interaction), key, _resolved(interaction, key, value))
+        await self.app.settings.add(caller_of(interaction), key, resolved(interaction, key, value))
         return self._now(interaction, key)
 
     @private_answer
     async def _remove(self, interaction: discord.Interaction, key: str, value: str) -> str:
-        items = _resolved(interaction, key, value, self._own_list(interaction, key))
+        items = resolved(interaction, key, value, self._own_list(interaction, key))
         await self.app.settings.remove(caller_of(interaction), key, items)
         return self._now(interaction, key)
 
@@ -117,7 +105,7 @@ class ServerSettings(Feature):
         if setting.suggest:
             return await asyncio.to_thread(setting.suggest, typed)
         if setting.key in IDS:
-            return _completions(typed, _nameable(interaction, setting.key))
+            return completions(typed, nameable(interaction, setting.key))
         return containing(typed, setting.choices)
 
     async def _items(self, interaction: discord.Interaction, typed: str) -> Mapping[str, str]:
@@ -125,73 +113,15 @@ class ServerSettings(Feature):
         listed = self._own_list(interaction, key)
         if key != CHANNELS:
             return containing(typed, listed)
-        named = [each for each in _nameable(interaction, key) if each.id in listed]
+        named = [each for each in nameable(interaction, key) if each.id in listed]
         unnamed = map(str, set(listed) - {each.id for each in named})
-        return _completions(typed, named) | containing(typed, unnamed)
+        return completions(typed, named) | containing(typed, unnamed)
 
 
 def _described(setting: Setting) -> str:
     least, most = setting.parameter.minimum, setting.parameter.maximum
     limits = f" ({least:g}–{most:g})" if least is not None and most is not None else ""
     return f"{say(setting.parameter.description)}{limits}"
-
-
-def _candidates(interaction: discord.Interaction, key: str) -> Sequence[_Named]:
-    if (guild := interaction.guild) is None:
-        return []
-    return guild.roles if key == RETRAIN_ROLE else [*guild.channels, *guild.threads]
-
-
-def _nameable(interaction: discord.Interaction, key: str) -> list[_Named]:
-    return [
-        each
-        for each in _candidates(interaction, key)
-        if isinstance(each, discord.Role) or can_name(interaction, each)
-    ]
-
-
-def _completions(typed: str, named: Sequence[_Named]) -> dict[str, str]:
-    """Of the last item that has been typed. A name that will not do alone gives way to an id."""
-    earlier, comma, last = typed.rpartition(",")
-    names = [each.name for each in named]
-    completions = {}
-    for each in named:
-        if last.strip().lstrip("#@").casefold() in each.name.casefold():
-            is_plain = names.count(each.name) == 1 and re.fullmatch(r"[\w-]+( \w+)*", each.name)
-            value, hint = (each.name, "") if is_plain else (each.id, each.name)
-            completions[f"{earlier}{comma}{value}"] = hint
-    return completions
-
-
-def _resolved(
-    interaction: discord.Interaction, key: str, typed: str, listed: Sequence[int] = ()
-) -> Any:
-    """A channel or a role may be given as a mention, an id or a name.
-
-    One that is `listed` already is known by its id, even if it has been deleted since.
-    """
-    if key not in IDS:
-        return typed
-    ids = {str(each) for each in (*listed, *(c.id for c in _candidates(interaction, key)))}
-    named = _nameable(interaction, key)
-
-    def find(word: str) -> int:
-        name = word.lstrip("#@")
-        if name in ids:
-            return int(name)
-        found = [each.id for each in named if each.name == name] or [
-            each.id for each in named if each.name.lstrip("@").casefold() == name.casefold()
-        ]
-        if len(found) != 1:
-            raise InkwrightError(
-                "{name} is not one channel or role of this server: type # or @ to pick it.",
-                name=word[:40],
-            )
-        return found[0]
-
-    if key == RETRAIN_ROLE:
-        return find(_MENTION.sub(r"\1", typed))
-    return list(dict.fromkeys(map(find, split_list(_MENTION.sub(r",\1,", typed)))))
 
 
 def _shown(key: str, value: Any) -> str:
@@ -215,9 +145,8 @@ def _logged(change: Change) -> str:
 
 def _difference(change: Change) -> str:
     def some(items: list[Any]) -> str:
-        return _shown(change.key, items[:_ITEMS_IN_A_CHANGE]) + "…" * (
-            len(items) > _ITEMS_IN_A_CHANGE
-        )
+        first = _shown(change.key, items[:_ITEMS_IN_A_CHANGE])
+        return f"{first}…" if len(items) > _ITEMS_IN_A_CHANGE else first
 
     new, old = change.value, change.previous
     if change.is_reset:
