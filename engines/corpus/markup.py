@@ -22,7 +22,6 @@ _SYMBOL_RUN = re.compile(r"[^\x00-\x7f\w\s]{40,}")
 _HEADING = re.compile(
     r"\s{0,3}(?:#{1,6} +(?P<hashes>.{1,300}?)[ #]{0,9}"
     r"|(?:= ?){1,6}(?P<wiki>[^=]{1,200})(?: ?=){1,6}"
-    r"|\\(?:chapter|(?:sub)*section|title)\*?\{(?P<tex>.{1,200})\}"
     r"|\*\*(?P<bold>[^*.!?,。！？，]{1,60})\*\*)"
 )
 _QUOTING = re.compile(r"(?:> ?)+")
