@@ -47,7 +47,7 @@ def rows_of(text: str, markers: Markers, skips: Skips) -> list[str]:
     if "<" in text or "[" in text:
         text = skips.remove(say("markup"), _CHAT_SYNTAX, text)
     if "`" in text or "´" in text:
-        text = _with_plain_quotes(skips.unwrap(say("markup"), _CODE_SPAN, text))
+        text = _with_plain_quotes(skips.remove(say("markup"), _CODE_SPAN, text, r"\1"))
     text = without_tags(_single_spaced(text), skips)
     if not text.isascii():
         text = skips.remove(say("long runs of symbols"), _SYMBOL_RUN, text)
@@ -71,11 +71,11 @@ def rows_of(text: str, markers: Markers, skips: Skips) -> list[str]:
 def without_emphasis(text: str, skips: Skips) -> str:
     """Or links. These may span wrapped rows, so they go once a paragraph is whole."""
     if "](" in text:
-        text = skips.unwrap(say("markup"), _LINK, text)
+        text = skips.remove(say("markup"), _LINK, text, r"\1")
     if "://" in text or "www." in text:
         text = skips.remove(say("web addresses"), _ADDRESS, text)
     if "*" in text or "||" in text or "~~" in text:
-        text = skips.unwrap(say("markup"), _EMPHASIS, text)
+        text = skips.remove(say("markup"), _EMPHASIS, text, r"\2")
     return skips.remove(say("markup"), _ITALICS, text) if "_" in text else text
 
 

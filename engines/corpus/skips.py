@@ -29,19 +29,10 @@ class Skips:
         self.lost[reason] += len(text)
 
     def remove(self, reason: str, pattern: re.Pattern[str], text: str, gap: str = "") -> str:
-        """`text` with `gap` in place of each match."""
+        """`text` with `gap` in place of each match. As in `re.sub`, it may name a group."""
 
         def noted(found: re.Match[str]) -> str:
             self.add(reason, found[0])
-            return gap
-
-        return pattern.sub(noted, text)
-
-    def unwrap(self, reason: str, pattern: re.Pattern[str], text: str) -> str:
-        """`text` with only the last group of each match."""
-
-        def noted(found: re.Match[str]) -> str:
-            self.add(reason, found[0])
-            return found[pattern.groups]
+            return gap and found.expand(gap)
 
         return pattern.sub(noted, text)

@@ -87,6 +87,10 @@ LAYOUTS = {
     ),
     "notes-without-gaps.txt": each(lambda p: f"出塞:{p}\n【注释】\n此诗作于开元年间，写边塞之苦。"),
     "few-titles.txt": lambda ps: "\n".join("出塞:" * (n % 4 == 0) + p for n, p in enumerate(ps)),
+    "numbered-colons.txt": each(lambda p: f"12.出塞：{p}"),
+    "really-json.txt": lambda ps: json.dumps([{"text": p} for p in ps], indent=1),
+    "really-strings.txt": json.dumps,
+    "really-rows.txt": each(lambda p: json.dumps([1, p])),
     "footnotes.txt": each(lambda p: f"出塞\n{p}\n【注释】①塞：边关。\n②征人：士兵，也指行人。"),
     "pinyin.txt": each(lambda p: f"出塞\nbái rì\n{p[:12]}\nyù qióng\n{p[12:]}"),
     "signed.txt": each(lambda p: f"{p}——王昌龄《出塞》"),
@@ -321,6 +325,18 @@ def test_a_record_is_one_poem_whatever_gaps_it_has():
 
 def test_a_ditto_mark_stands_for_the_character_before_it():
     assert poems_in("青々河畔草，鬱々園中柳。").documents == ["青青河畔草，鬱鬱園中柳。"]
+
+
+def test_couplets_under_one_heading_stay_apart():
+    couplets = list(map("{}，{}。".format, UPPERS, LOWERS))
+    corpus = poems_in("\n".join(["对联大全", *couplets]))
+    assert corpus.documents == list(map(to_model_script, couplets))
+
+
+def test_even_stanzas_under_a_tune_are_one_song():
+    stanzas = [SPRING_VIEW[:24], TOWER]
+    (song,) = poems_in("生查子\n" + "\n\n".join(stanzas)).documents
+    assert song == to_model_script("".join(stanzas))
 
 
 def test_half_couplets_alone_are_refused():

@@ -147,6 +147,13 @@ def test_a_play_keeps_each_speech_whole_with_its_speaker():
     assert paragraphs_in(text) == speeches
 
 
+@pytest.mark.parametrize("template", ["{}\n{}\n", "{}\n\n{}\n\n"], ids=["no-gaps", "all-gaps"])
+def test_a_speaker_opens_a_speech_whatever_the_gaps(template):
+    names, stanzas = ["ROBOT:", "PILOT:"] * 12, robot_stanzas(24)
+    text = "".join(map(template.format, names, stanzas))
+    assert paragraphs_in(text) == list(map("{}\n{}".format, names, stanzas))
+
+
 def test_verse_keeps_its_lines_and_its_titles():
     stanzas = robot_stanzas()
     corpus = read_paragraphs([Source("a.txt", "".join(f"Ode to Mars\n\n{s}\n\n" for s in stanzas))])

@@ -47,7 +47,8 @@ def without_commentary(rows: Iterable[str], skips: Skips) -> Iterator[str]:
 def _is_note(row: str) -> bool:
     """A row that holds a whole poem ends the note above it, though no gap comes between."""
     title, verse = split_title(row)
-    is_poem = is_regular(lengths_of(verse)) or (is_tune(title) and len(lengths_of(verse)) > 3)
+    lengths = lengths_of(verse)
+    is_poem = is_regular(lengths) or (is_tune(title) and len(lengths) > 3)
     return not (isinstance(row, Heading) or is_poem) and bool(STOP.search(row[3:]))
 
 

@@ -87,9 +87,7 @@ class SectionSplitter:
                 rows[-1] += row
             else:
                 rows.append(self._unlabelled(row, self._skips))
-            was_cut = (
-                self.habits.may_wrap and type(rows[-1]) is str and _is_cut_short(row, rows[-1])
-            )
+            was_cut = self.habits.may_wrap and _is_cut_short(row, rows[-1])
         return rows
 
     def _unlabelled(self, row: str, skips: Skips) -> str:
@@ -175,4 +173,5 @@ def _is_cut_short(row: str, so_far: str) -> bool:
     """Whether a margin has broken it within a line of verse."""
     if len(row) < _NARROWEST_MARGIN or not row[-1].isalpha() or "。" not in so_far:
         return False
-    return not (ends_in_a_stop(row) or is_couplets(split_title(so_far)[1]))
+    is_whole = ends_in_a_stop(row) or is_couplets(split_title(so_far)[1])
+    return type(so_far) is str and not is_whole
