@@ -9,10 +9,10 @@ from typing import Any
 
 import numpy as np
 from pydantic import BaseModel
-from safetensors import SafetensorError
-from safetensors.numpy import load_file, save
+from safetensors import SafetensorError, safe_open
+from safetensors.numpy import save
 
-from inkwright.models.arrays import Tensors
+from inkwright.models.arrays import Floats, Tensors
 from inkwright.models.errors import InkwrightError
 
 FORMAT = 2
@@ -38,7 +38,9 @@ class Manifest(_Versioned):
 
     def seal(self, folder: Path) -> None:
         """Write the manifest, which is the last thing that a folder gets, and flush it all."""
-        files = sorted(path for path in folder.iterdir() if path.is_file())
+        files = sorted(
+            path for path in folder.iterdir() if path.is_file() and path.name != _MANIFEST
+        )
         self.checksums = {path.name: zlib.crc32(path.read_bytes()) for path in files}
         (folder / _MANIFEST).write_text(self.model_dump_json(indent=2) + "\n", "utf-8")
         for path in [*files, folder / _MANIFEST]:
@@ -78,5 +80,8 @@ def save_weights(folder: Path, weights: Tensors) -> None:
     (folder / _WEIGHTS).write_bytes(save(halved))
 
 
-def load_weights(folder: Path) -> Tensors:
-    return {name: half.astype(np.float32) for name, half in load_file(folder / _WEIGHTS).items()}
+def stored_weights(folder: Path) -> Iterator[tuple[str, Floats]]:
+    """One at a time, so that a caller who rearranges them never holds them all twice."""
+    with safe_open(folder / _WEIGHTS, "numpy") as file:
+        for name in file.keys():  # noqa: SIM118 (it is not a mapping)
+            yield name, file.get_tensor(name).astype(np.float32)

@@ -12,6 +12,7 @@ from inkwright.engines.protocol import Lesson
 from inkwright.han import HAN_RUN
 from inkwright.models.fingerprints import Fingerprints
 from inkwright.models.verse import trainer
+from inkwright.models.verse.critic import Critic
 from inkwright.models.verse.layout import is_even, lines_of
 from inkwright.models.verse.lexicon import Lexicon
 from inkwright.models.verse.model import VerseModel
@@ -46,6 +47,9 @@ def save_tables(corpus: Corpus, training: Sequence[str], base: Path | None, fold
     themes = learn_themes(training, subjects(corpus))
     (Themes.load(base).updated(themes) if base else themes).save(folder)
     (Lexicon.load(base) if base else Lexicon()).including(training).save(folder)
+    # Fine-tuning moves the features too little to unsettle the critic.
+    if critic := base and Critic.load(base):
+        critic.save(folder)
     inherited = Fingerprints.load(base) if base else Fingerprints()
     lines = (line for poem in corpus.documents for line in lines_of(poem))
     inherited.including(lines).save(folder)

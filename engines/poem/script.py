@@ -11,6 +11,7 @@ from typing import Literal
 from opencc import OpenCC
 
 from inkwright.engines.text.variants import AS_PRINTED, standard_forms
+from inkwright.han import is_in_main_block
 
 Script = Literal["simplified", "traditional"]
 
@@ -58,7 +59,7 @@ def to_script(text: str, script: Script) -> str:
     text = as_read(text)
     kept = {found.start() for found in _NEVER_SIMPLIFIED.finditer(text)}
     pairs = enumerate(zip(text, _convert("t2s", text), strict=True))
-    plain = (new if _is_familiar(new) and at not in kept else old for at, (old, new) in pairs)
+    plain = (new if is_in_main_block(new) and at not in kept else old for at, (old, new) in pairs)
     return "".join(plain).translate(AS_PRINTED)
 
 
@@ -81,12 +82,7 @@ def left_traditional(characters: str) -> frozenset[str]:
     """Those that would stand out in a simplified poem, having no familiar simplified form."""
     plain = _convert("t2s", "\n".join(characters))[::2]
     pairs = zip(characters, plain, strict=True)
-    return frozenset(old for old, new in pairs if new != old and not _is_familiar(new))
-
-
-def _is_familiar(simplified: str) -> bool:
-    """Simplified forms outside the main block are strange to readers, and missing from fonts."""
-    return "\u4e00" <= simplified <= "\u9fff"
+    return frozenset(old for old, new in pairs if new != old and not is_in_main_block(new))
 
 
 @cache

@@ -13,12 +13,13 @@ from typing import Protocol
 import numpy as np
 import sentencepiece
 
+from inkwright.han import HAN
 from inkwright.models.arrays import Ids
 
 UNKNOWN = 0
 
 _STRAIGHT = str.maketrans({"‘": "'", "’": "'", "“": '"', "”": '"', "\xa0": " ", "▁": "_"})
-_WORD = re.compile(r"[\u3400-\u9fff]|[^\W\u3400-\u9fff]+(?:['-][^\W\u3400-\u9fff]+)*|\n|\S")
+_WORD = re.compile(rf"[{HAN}]|[^\W{HAN}]+(?:['-][^\W{HAN}]+)*|\n|\S")
 _OPENING = r'(?:^|(?<=^")|(?<= "))'  # Of a paragraph or a quotation.
 _AT_OPENING = re.compile(_OPENING + "(?=.)", re.MULTILINE)
 _ENDS_AT_OPENING = re.compile(r'(?:(?:^|\n)"?| ")\Z')

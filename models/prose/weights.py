@@ -32,7 +32,7 @@ def save_weights(folder: Path, weights: Tensors, export: bytes) -> None:
 
 
 def load_weights(folder: Path) -> Tensors:
-    weights = model_folder.load_weights(folder)
+    weights = dict(model_folder.stored_weights(folder))
     if (folder / _PLACES).exists():  # Otherwise the weights file has them all.
         matrices = dict(_matrices((folder / EXPORT).read_bytes()))
         for name, (index, is_transposed) in json.loads((folder / _PLACES).read_text()).items():

@@ -37,6 +37,7 @@ class Beam:
         self.layout, self.pages, self.given = layout, pages, given  # Pages are (drafts, cells).
         self._predictor, self._theme = predictor, theme
         self._steps_read = 0
+        self.features: Floats = np.zeros((0, 0, 0))  # (steps, rows, width), as last read
         self._states: list[State] = []
         self._state_rows: Ids = np.zeros(len(pages), np.intp)
 
@@ -58,7 +59,8 @@ class Beam:
         states = [tuple(part[rows] for part in state) for state in self._states]
         features, self._states, _ = self._predictor.network.forward(cues, states)
         self._steps_read, self._state_rows = step + 1, distinct.searchsorted(firsts)
-        logits = self._predictor.output_layer.logits(features[-len(distinct) :])
+        self.features = features.reshape(-1, len(distinct), features.shape[1])
+        logits = self._predictor.output_layer.logits(self.features[-1])
         logits -= logits.max(axis=1, keepdims=True)
         logits -= np.log(np.exp(logits).sum(axis=1, keepdims=True))
         return logits, self._state_rows

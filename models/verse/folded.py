@@ -28,6 +28,10 @@ class FoldedNetwork(ResidualNetwork):
         self._folded = np.empty((SHOWN * size, width), np.float32)
         self._row_of, self._rows_used, self._lock = np.full(len(self._folded), -1), 0, Lock()
 
+    @classmethod
+    def is_multiplied(cls, architecture: Architecture, name: str) -> bool:
+        return name != "cues" and super().is_multiplied(architecture, name)
+
     def _read(self, cues: Cues) -> tuple[Floats, Callable[[Floats, Tensors], None]]:
         singles = np.concatenate([cues.previous[..., None], cues.neighbours], axis=2)
         stream = self._looked_up(singles + self._offsets[:-BAGS]).sum(axis=2)
@@ -49,7 +53,8 @@ class FoldedNetwork(ResidualNetwork):
                 self._folded[self._rows_used] = embedding[token] @ self._matrices[cue]
                 self._row_of[key] = self._rows_used
                 self._rows_used += 1
-            return self._folded[self._row_of[keys]]
+            rows: Floats = self._folded[self._row_of[keys]]
+        return rows
 
 
 def _refuse_gradients(d_stream: Floats, grads: Tensors) -> None:

@@ -10,7 +10,7 @@ import numpy as np
 from pydantic import BaseModel
 
 from inkwright.models.arrays import Ids, Tensors
-from inkwright.models.folder import load_weights, save_weights
+from inkwright.models.folder import save_weights, stored_weights
 from inkwright.models.verse.batches import Batch, batch_of, form_only, grouped
 from inkwright.models.verse.folded import FoldedNetwork
 from inkwright.models.verse.layout import is_even, lines_of
@@ -44,9 +44,18 @@ class VerseModel:
     knows_uneven_lines: bool = False  # Whether it has read such verse as 词.
 
     @classmethod
-    def load(cls, folder: Path) -> "VerseModel":
+    def load(cls, folder: Path, for_writing: bool = False) -> "VerseModel":
+        """One `for_writing` is laid out for a few poems at a time, and cannot be trained."""
         described = _Description.model_validate_json((folder / _DESCRIPTION).read_bytes())
-        network = network_type(described.architecture)(described.architecture, load_weights(folder))
+        architecture = described.architecture
+        kind, weights = network_type(architecture), stored_weights(folder)
+        if for_writing:
+            kind = FoldedNetwork if kind is ResidualNetwork else kind
+            weights = (
+                (name, in_panels(tensor) if kind.is_multiplied(architecture, name) else tensor)
+                for name, tensor in weights
+            )
+        network = kind(architecture, dict(weights))
         return cls(network, Vocabulary(described.characters), described.knows_uneven_lines)
 
     def save(self, folder: Path) -> None:
@@ -63,8 +72,9 @@ class VerseModel:
         known = len(self.vocabulary)
         rows: Ids = np.arange(len(vocabulary))
         rows[known:] = UNKNOWN
+        per_token = self.network.per_token(self.network.architecture)
         weights = {
-            name: tensor[rows] if name in self.network.per_token else tensor.copy()
+            name: tensor[rows] if name in per_token else tensor.copy()
             for name, tensor in self.network.weights.items()
         }
         if "output_bias" in weights:
@@ -77,16 +87,6 @@ class VerseModel:
 
     def with_weights(self, weights: Tensors) -> "VerseModel":
         return replace(self, network=type(self.network)(self.network.architecture, weights))
-
-    def for_writing(self) -> "VerseModel":
-        """Laid out for a few poems at a time. The result can be neither trained nor saved."""
-        network = self.network
-        weights = {
-            name: in_panels(tensor) if network.is_multiplied(name) and name != "cues" else tensor
-            for name, tensor in network.weights.items()
-        }
-        kind = FoldedNetwork if isinstance(network, ResidualNetwork) else type(network)
-        return replace(self, network=kind(network.architecture, weights))
 
     def scoring_batch(self, poems: Sequence[str], members: Ids) -> Batch:
         from_end = self.network.reads_all_cues

@@ -81,14 +81,15 @@ class Network(ABC):
         self, cues: Cues, states: list[State] | None = None, dropout: Dropout | None = None
     ) -> Pass: ...
 
-    @property
-    def per_token(self) -> set[str]:
+    @staticmethod
+    def per_token(architecture: Architecture) -> set[str]:
         """The weights that have a row for each token."""
-        return {"embedding" if self.architecture.embedding else "input0", "output", "output_bias"}
+        return {"embedding" if architecture.embedding else "input0", "output", "output_bias"}
 
-    def is_multiplied(self, name: str) -> bool:
+    @classmethod
+    def is_multiplied(cls, architecture: Architecture, name: str) -> bool:
         """Whether a weight is a matrix that products are taken with, and not a table or a bias."""
-        return self.weights[name].ndim == 2 and name not in {*self.per_token, "place"}
+        return "bias" not in name and name not in {*cls.per_token(architecture), "place"}
 
     def output_layer(self, classes: Ids | slice = slice(None)) -> OutputLayer:
         bias = self.weights["output_bias"][classes] if self.architecture.biases else None

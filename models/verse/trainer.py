@@ -79,7 +79,9 @@ class VerseTrainer:
             np.random.default_rng([seed, 2]),
         )
         self._optimizers = {
-            name: optimizer_for(recipe.optimizer, tensor, network.is_multiplied(name))
+            name: optimizer_for(
+                recipe.optimizer, tensor, network.is_multiplied(network.architecture, name)
+            )
             for name, tensor in self.weights().items()
         }
         self._pass, self._groups = 0, self._shuffled(0)

@@ -1,6 +1,7 @@
 import math
 from pathlib import Path
 
+import numpy as np
 import pytest
 from corpora import frontier_poems
 from hypothesis import given, settings
@@ -15,12 +16,18 @@ from inkwright.engines.poem.prosody.forms import find_template
 from inkwright.engines.poem.prosody.judging import judge
 from inkwright.engines.poem.prosody.tunes import tunes
 from inkwright.engines.poem.writing.decoder import write_poem
+from inkwright.engines.poem.writing.page import Page
 from inkwright.engines.poem.writing.poet import Poet
 from inkwright.engines.poem.writing.replacements import rank_replacements
+from inkwright.engines.poem.writing.scoring import Weights
 from inkwright.engines.poem.writing.spec import PoemSpec
 from inkwright.engines.protocol import Lesson, NotLearned
 from inkwright.models.errors import InkwrightError
 from inkwright.models.fitting import Run
+from inkwright.models.verse import folded
+from inkwright.models.verse.batches import Example, batch_of
+from inkwright.models.verse.critic import Critic
+from inkwright.models.verse.cues import Theme
 from inkwright.models.verse.layout import lines_of
 
 RELEASED = next((Path(__file__).parents[1] / "fixtures/format-2/models").glob("poem-*"))
@@ -123,6 +130,39 @@ def test_a_replacement_suits_its_place_and_is_new_to_the_poem(shipped):
     assert {"萬", "百"} <= set(rank_replacements(shipped, TOWER, 2, 2, lambda character: True))
     assert rank_replacements(shipped, TOWER, 1, 4, "流樓波".__contains__) == ["波"]
     assert rank_replacements(shipped, TOWER, 0, 0, lambda character: False) == []
+
+
+@pytest.mark.parametrize("form", ["五绝", "如梦令"])
+def test_the_critic_gets_poems_that_it_thinks_better_of(shipped, form):
+    template = find_template(form)
+    spec, page = PoemSpec(template, find_book(None, template)), Page(template, shipped.model)
+
+    def merit(seed, weights):
+        text = write_poem(shipped, spec, 0.8, seed, math.inf, weights).text
+        tokens = shipped.model.vocabulary.page(text)
+        batch = batch_of([Example(tokens, page.layout, np.zeros(len(tokens), bool), Theme())])
+        return shipped.critic.merit(shipped.model.network.forward(batch.cues).features[1:-1]).sum()
+
+    heeded, ignored = (
+        sum(merit(seed, weights) for seed in range(3)) for weights in (Weights(), Weights(critic=0))
+    )
+    assert heeded > ignored + 0.3
+
+
+def test_fine_tuning_keeps_the_critic_and_a_new_network_has_none(tmp_path):
+    new = taught(tmp_path / "new", frontier_poems(30))
+    assert new.critic is None
+    width = new.model.network.architecture.embedding
+    Critic(np.ones((width, 2)), np.zeros(2), np.ones(2), np.arange(width)).save(new.folder)
+    tuned = taught(tmp_path / "tuned", frontier_poems(30), new.folder)
+    assert tuned.critic.merit(np.eye(width))[:3].tolist() == [2, 3, 4]
+
+
+def test_a_seed_gives_its_poem_whatever_the_network_has_looked_up_before(shipped, monkeypatch):
+    first = write(shipped, "五绝", keywords=["春"])
+    write(shipped, "五绝", keywords=["秋"])
+    monkeypatch.setattr(folded, "_MOST_ROWS", 40)
+    assert write(shipped, "五绝", keywords=["春"]) == first
 
 
 def test_a_model_of_the_first_release_writes_and_learns_on(tmp_path):

@@ -188,6 +188,23 @@ def test_simplified_text_has_the_forms_that_a_simplified_edition_prints():
     )
 
 
+def test_a_cup_rhymes_in_its_own_group_however_it_is_simplified():
+    assert to_script("壽萬鍾", "simplified") == "寿万钟"
+    for cup in "鍾钟锺":
+        assert check(
+            f"生辰佳节又相逢，争捧霞觞寿万{cup}。但愿年年今日好，华筵歌舞伴春容。"
+        ).regulated
+
+
+def test_a_blessing_with_no_occasion_is_about_what_is_wished(write_poem):
+    assert "平安" in write_poem("祝舅舅身体健康").text
+
+
+@pytest.mark.parametrize("line", ["明日片帆江上去", "目送歸舟", "客中春色"])
+def test_setting_out_is_a_parting_which_a_gift_avoids(line):
+    assert "parting" in omens_in(line)
+
+
 def test_a_word_is_not_broken_to_fit_the_meter(write_poem):
     for seed in range(4):
         text = write_poem("窗外芭", seed, mode="opening", form="七绝").text

@@ -84,8 +84,9 @@ def test_the_network_is_told_its_theme_and_the_given_characters_ahead():
 
 
 @pytest.mark.parametrize("preset", ["classic", "small-gru", "quick"])
-def test_no_prediction_can_see_what_follows(preset):
-    model, rng = tower_model(preset), np.random.default_rng(0)
+def test_no_prediction_can_see_what_follows(preset, tmp_path):
+    tower_model(preset).save(tmp_path)
+    model, rng = VerseModel.load(tmp_path), np.random.default_rng(0)
     example = tower_example(model.vocabulary, model.network.reads_all_cues, "黄欲", "山海楼")
     page, layout, given, theme = example
     logits = model.network.output_layer().logits(
@@ -93,7 +94,10 @@ def test_no_prediction_can_see_what_follows(preset):
     )
     all_at_once = logits - np.log(np.exp(logits).sum(axis=1, keepdims=True))
     blank = np.tile(np.where(given, page, UNKNOWN), (3, 1))
-    predictor, tower = Predictor(model.for_writing(), np.arange(len(model.vocabulary))), 0
+    predictor, tower = (
+        Predictor(VerseModel.load(tmp_path, for_writing=True), np.arange(len(model.vocabulary))),
+        0,
+    )
     beam = Beam(predictor, layout, blank, np.tile(given, (3, 1)), theme)
     for step, position in enumerate(layout.positions):
         log_chances, rows = beam.predict(step)

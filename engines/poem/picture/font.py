@@ -6,6 +6,7 @@ from pathlib import Path
 from PIL import ImageFont
 
 from inkwright.engines.poem.script import standard_form, to_script
+from inkwright.han import is_in_main_block
 from inkwright.models.errors import InkwrightError
 
 _FILE = Path(__file__).with_name("LXGWWenKai-Regular.ttf")
@@ -23,7 +24,7 @@ def drawable(text: str) -> str:
 
 
 def _drawable(character: str) -> str:
-    if "\u4e00" <= character <= "\u9fff":  # The font has the whole of this block.
+    if is_in_main_block(character):
         return character
     standard = standard_form(character)
     for form in (character, standard, to_script(standard, "simplified")):

@@ -10,7 +10,7 @@ from inkwright.engines.poem.script import to_model_script
 from inkwright.engines.poem.understanding.moods import omens_asked, omens_in, unfitting_words
 from inkwright.engines.poem.understanding.subjects import Subject
 from inkwright.engines.poem.understanding.times import CYCLES, Cycle
-from inkwright.engines.poem.understanding.topics import OCCASION, WEAK, Topic, topic_of
+from inkwright.engines.poem.understanding.topics import OCCASION, PERSON, WEAK, Topic, topic_of
 from inkwright.models.verse.themes import Themes
 
 _FROM_A_SENTENCE = 2  # Keywords. More would leave a quatrain no room of its own.
@@ -78,6 +78,7 @@ def theme_of(
     wanted = [s for s in subjects if s.word and s.negation != "excluded"]
     ranked = sorted((topic_of(subject, themes) for subject in wanted), key=lambda t: t.rank)
     mood = _mood(ranked) or ({"glad"} if is_festive else set())
+    ranked = _with_the_wish_voiced(ranked)
     listed = [topic for topic in ranked if topic.subject.is_listed]
     found = [t for t in ranked if not t.subject.is_listed and _belongs(t, ranked, mood)]
     found = [topic for topic in found if topic.subject.is_name or topic.keywords] or found
@@ -93,6 +94,15 @@ def theme_of(
     theme = Theme(subjects, topics, "glad" in mood, frozenset(chain(unfitting, *excluded)), times)
     avoided = theme.avoided
     return replace(theme, topics=[_fitted(topic, avoided, is_blocked) for topic in topics])
+
+
+def _with_the_wish_voiced(ranked: list[Topic]) -> list[Topic]:
+    """A blessing that names only its person is about what is wished: 祝舅舅健康."""
+    if not any("blessing" in topic.tags for topic in ranked) or ranked[0].rank < PERSON:
+        return ranked
+    wish = max((t for t in ranked if "wish" in t.tags), key=lambda t: "blessing" not in t.tags)
+    voiced = (replace(t, tags=t.tags - {"wish"}) if t is wish else t for t in ranked)
+    return sorted(voiced, key=lambda topic: topic.rank)
 
 
 def _fitted(topic: Topic, avoided: set[str], is_blocked: Callable[[str], bool]) -> Topic:

@@ -15,8 +15,8 @@ _ATTEMPTS = 6
 _MAX_STEPS = 3_000  # A character that is taken back costs a step too.
 _FLOOR = 0.04
 # Drafts must differ for the search to have a choice, so even creativity 0 has some heat.
-_COOLEST, _HEAT = 0.4, 0.5
-_LUCK = 0.4  # For each unit of creativity.
+_COOLEST, _HEAT = 0.5, 0.7
+_LUCK = 0.25  # For each unit of creativity.
 
 
 def write_poem(

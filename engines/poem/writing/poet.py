@@ -17,6 +17,7 @@ from inkwright.engines.poem.writing.spec import PoemSpec
 from inkwright.models.arrays import Floats, Ids, Mask
 from inkwright.models.fingerprints import Fingerprints
 from inkwright.models.verse.beam import Predictor
+from inkwright.models.verse.critic import Critic
 from inkwright.models.verse.cues import Theme
 from inkwright.models.verse.layout import shape_with
 from inkwright.models.verse.lexicon import Lexicon, code_points
@@ -41,8 +42,9 @@ class Poet:
 
     def __init__(self, folder: Path) -> None:
         self.folder = folder
-        self.model = VerseModel.load(folder).for_writing()
+        self.model = VerseModel.load(folder, for_writing=True)
         self.themes = Themes.load(folder)
+        self.critic = Critic.load(folder)
         self._lexicon = Lexicon.load(folder)
         self.fingerprints = Fingerprints.load(folder)
 

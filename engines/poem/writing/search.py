@@ -16,7 +16,9 @@ from inkwright.engines.poem.writing.spec import Poem, PoemSpec
 from inkwright.models.arrays import Floats, Ids
 from inkwright.models.verse.beam import Beam
 
-_WIDTH, _DRAWS = 8, 3  # Drafts that are kept, and characters that each draws for a cell.
+_WIDE, _NARROW = 16, 8  # Drafts that are kept: of a quatrain or less, and of anything longer.
+_QUATRAIN = 28  # Characters.
+_DRAWS = 3  # Characters that each draft draws for a cell.
 _MISREAD = 50.0  # The cost of making a user's character take a reading that breaks the meter.
 
 
@@ -35,8 +37,11 @@ class Search:
         """`luck` is the scale, in nats, of the noise that each character adds to a score."""
         self._poet, self._spec, self._template, self._weights = poet, spec, template, weights
         self._screen = Screen(poet, spec)
+        # Free form is for writing as a corpus does, whatever a reader of regulated verse may like.
+        self._critic = poet.critic if spec.template else None
         self._luck, self._rng = luck, rng
-        plans = make_plans(spec, template, poet.sounds(spec.book), _WIDTH, rng)
+        self._width = _WIDE if sum(template.lengths) <= _QUATRAIN else _NARROW
+        plans = make_plans(spec, template, poet.sounds(spec.book), self._width, rng)
         self._drafts, self._scores = list(map(Draft.of, plans)), np.zeros(len(plans))
 
         page = Page(template, poet.model, has_meter=spec.template is not None)
@@ -72,9 +77,11 @@ class Search:
         rows, drafts, scores = zip(*survivors, strict=True)
         self._keep(np.array(rows), list(drafts))
         self._scores = np.array(scores)
-        del self._steps[0]
+        step = self._steps.pop(0)
         if self._steps:
             self._look_ahead()
+        elif self._critic:
+            self._criticise(self._beam.predict(step.time + 1)[1])
         return not self._steps
 
     def result(self) -> Poem | None:
@@ -89,6 +96,7 @@ class Search:
         step = self._steps[0]
         log_chances, rows = self._beam.predict(step.time)
         self._log_chances = log_chances[rows]
+        self._criticise(rows)
         repeats = self._used.copy()
         for row, draft in enumerate(self._drafts):
             repeats[row, self._masks.doubling(draft, step.cell)] = False
@@ -102,6 +110,12 @@ class Search:
                 self._masks.apply(logits, draft, step.cell, is_repeat)
             else:
                 logits[:] = -np.inf
+
+    def _criticise(self, rows: Ids) -> None:
+        """A character is judged a step late, by what the network makes of it once it is read."""
+        if self._critic:
+            merits = self._critic.merit(self._beam.features).sum(axis=0)
+            self._scores += self._weights.critic * merits[rows]
 
     def _survivors(self, choices: Ids) -> Iterator[tuple[int, Draft, float]]:
         """The best new drafts, each with its parent's row and its score."""
@@ -127,7 +141,7 @@ class Search:
             if draft and (key := (draft.lines, draft.constraints.scheme)) not in seen:
                 seen.add(key)
                 yield rows[index], draft, scores[index] - cost
-                if len(seen) == _WIDTH:
+                if len(seen) == self._width:
                     return
 
     def _merit(self, rows: Ids, choices: Ids, characters: str) -> Floats:
