@@ -15,7 +15,8 @@ _ATTEMPTS = 6
 _MAX_STEPS = 3_000  # A character that is taken back costs a step too.
 _FLOOR = 0.04
 # Drafts must differ for the search to have a choice, so even creativity 0 has some heat.
-_COOLEST, _HEAT = 0.5, 0.7
+_COOLEST, _HEAT = 0.4, 0.7
+_FIVES_HEAT = 1.3  # There are fewer ways to write a line of five, so the same ones would recur.
 _LUCK = 0.25  # For each unit of creativity.
 
 
@@ -34,7 +35,9 @@ def write_poem(
             form=spec.template.name,
         )
     rng = np.random.default_rng(seed if creativity else 0)
-    sampling = Sampling(_COOLEST + _HEAT * creativity, _FLOOR)
+    is_in_fives = spec.template is not None and set(spec.template.lengths) == {5}
+    heat = (_COOLEST + _HEAT * creativity) * (_FIVES_HEAT if is_in_fives else 1)
+    sampling = Sampling(heat, _FLOOR)
     for _ in range(_ATTEMPTS):
         if (template := spec.template) is None:
             improvisation = Improvisation(poet, spec)

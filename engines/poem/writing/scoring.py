@@ -19,7 +19,7 @@ _LONE_DOUBLE = 2.0  # A doubled character that faces none undoes so many perfect
 class Weights:
     """In nats. docs/poem-model.md shows what each is worth."""
 
-    critic: float = 60.0  # For each unit of merit, which is about a mark out of five.
+    critic: float = 70.0  # For each unit of merit, which is about a mark out of five.
     association: float = 0.4  # For each unit by which a character goes with the theme.
     repeat: float = 6.0  # For a character used before. Half in free form: odes live by refrains.
     stock_phrase: float = 0.4  # For each factor of e by which a word is commoner than stock.
