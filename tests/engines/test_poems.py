@@ -200,8 +200,8 @@ def test_a_blessing_with_no_occasion_is_about_what_is_wished(write_poem):
     assert "平安" in write_poem("祝舅舅身体健康").text
 
 
-@pytest.mark.parametrize("line", ["明日片帆江上去", "目送歸舟", "客中春色"])
-def test_setting_out_is_a_parting_which_a_gift_avoids(line):
+@pytest.mark.parametrize("line", ["明日片帆江上去", "目送歸舟", "同心千里寄相思"])
+def test_setting_out_and_longing_are_partings_which_a_gift_avoids(line):
     assert "parting" in omens_in(line)
 
 

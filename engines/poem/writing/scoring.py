@@ -21,10 +21,10 @@ class Weights:
 
     critic: float = 70.0  # For each unit of merit, which is about a mark out of five.
     association: float = 0.4  # For each unit by which a character goes with the theme.
-    repeat: float = 6.0  # For a character used before. Half in free form: odes live by refrains.
+    repeat: float = 8.0  # For a character used before. Half in free form: odes live by refrains.
     stock_phrase: float = 0.4  # For each factor of e by which a word is commoner than stock.
-    parallel: float = 3.0  # For a pair of characters that are alike in every way.
-    coinage: float = 5.0  # For a word that no poet used, made with a character of the user's.
+    parallel: float = 6.0  # For a pair of characters that are alike in every way.
+    coinage: float = 9.0  # For a word that no poet used, made with a character of the user's.
     fragment: float = 2.0  # For one character of a word of the theme, without the other.
 
 
