@@ -17,6 +17,7 @@ from inkwright.engines.poem.prosody.judging import judge
 from inkwright.engines.poem.prosody.tunes import tunes
 from inkwright.engines.poem.writing.decoder import write_poem
 from inkwright.engines.poem.writing.page import Page
+from inkwright.engines.poem.writing.plans import _FAULT, make_plans
 from inkwright.engines.poem.writing.poet import Poet
 from inkwright.engines.poem.writing.replacements import rank_replacements
 from inkwright.engines.poem.writing.scoring import Weights
@@ -113,6 +114,14 @@ def test_what_is_avoided_or_blocked_is_never_written(shipped):
 def test_when_all_is_blocked_it_says_so(shipped):
     with pytest.raises(InkwrightError, match="No poem came out"):
         write(shipped, "五绝", is_blocked=lambda line: True)
+
+
+@pytest.mark.parametrize("tune", ["解连环", "四园竹", "露华"])
+def test_a_keyword_that_fits_few_lines_finds_one(shipped, tune):
+    template = find_template(tune)
+    spec = PoemSpec(template, find_book(None, template), keywords=["桃花源"])
+    plans = make_plans(spec, template, shipped.sounds(spec.book), 8, np.random.default_rng(0))
+    assert plans[0].cost < _FAULT
 
 
 def test_a_keyword_that_fits_no_line_is_refused(shipped):

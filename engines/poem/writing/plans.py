@@ -23,7 +23,7 @@ from inkwright.models.errors import InkwrightError
 
 # What a plan may have to put up with, from the worst to the least.
 _FAULT, _RARE_READING, _OFF_THE_BEAT, _LICENCE = 100, 5, 2, 1
-_ATTEMPTS = 12
+_ATTEMPTS, _ATTEMPTS_TO_AVOID_A_FAULT = 12, 200  # In a long tune, a keyword may fit one line alone.
 
 Readings = dict[Cell, list[Reading]]
 
@@ -50,7 +50,7 @@ def make_plans(
         return list(_plans(spec, template, keywords, sounds))
 
     best: list[Plan] = []
-    for _ in range(_ATTEMPTS if spec.keywords else 1):
+    for attempt in range(1, _ATTEMPTS_TO_AVOID_A_FAULT + 1):
         places = _keyword_places(spec, template, rng)
         found = [
             plan
@@ -62,7 +62,7 @@ def make_plans(
         least = min(plan.cost for plan in found)
         if not best or least < best[0].cost:
             best = [plan for plan in found if plan.cost == least]
-        if least == 0:
+        if not (least and spec.keywords) or (attempt >= _ATTEMPTS and best[0].cost < _FAULT):
             break
     odds = np.array([plan.constraints.scheme.weight for plan in best])
     return [best[index] for index in rng.choice(len(best), count, p=odds / odds.sum())]
