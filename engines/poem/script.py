@@ -31,6 +31,7 @@ _AS_READ_IN_WORDS = {
     "只": re.compile("(?<![神地靈])祇(?![園樹])"),
     "沉": re.compile("沈(?=[沈香吟醉水思煙])|(?<=[沈浮消銷深升])沈"),
     "置": re.compile("(?<!四)寘"),  # 四寘 is a rhyme group.
+    "仿": re.compile("彷(?=彿)"),
     "蝴": re.compile("胡(?=蝶)"),
 }
 # Simplified editions keep these: the water plant is not the apple's 苹, nor the note 征.

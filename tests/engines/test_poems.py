@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from inkwright.engines.poem.engine import PoemEngine
 from inkwright.engines.poem.gloss import gloss
 from inkwright.engines.poem.prosody.checker import check
-from inkwright.engines.poem.script import converted, script_of, to_model_script, to_script
+from inkwright.engines.poem.script import as_read, converted, script_of, to_model_script, to_script
 from inkwright.engines.poem.understanding.moods import omens_in
 from inkwright.engines.poem.understanding.times import CYCLES
 from inkwright.engines.poem.writing import verses
@@ -186,6 +186,11 @@ def test_simplified_text_has_the_forms_that_a_simplified_edition_prints():
     assert (
         to_script(to_model_script("屋檐下的鸂鶒，懶把櫂"), "simplified") == "屋檐下的鸂鶒，懒把棹"
     )
+
+
+def test_a_character_is_read_as_it_will_be_shown():
+    """彷 is level in 彷徨, but 彷彿 is shown as 仿佛, which is oblique."""
+    assert as_read("彷徨 彷彿") == "彷徨 仿彿"
 
 
 def test_a_cup_rhymes_in_its_own_group_however_it_is_simplified():
