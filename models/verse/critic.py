@@ -29,7 +29,7 @@ class Critic:
 
     def save(self, folder: Path) -> None:
         halved = {name: tensor.astype(np.float16) for name, tensor in vars(self).items()}
-        np.savez(folder / _FILE, allow_pickle=False, **halved)
+        np.savez(folder / _FILE, **halved)
 
     def merit(self, features: Floats) -> Floats:
         """What each step adds to a poem's mark, or takes from it."""
